@@ -1,0 +1,3 @@
+from lowres_ner.cli.main import main
+
+main()

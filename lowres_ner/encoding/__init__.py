@@ -1,0 +1,1 @@
+"""From words to windows of pieces, and from scores to spans."""

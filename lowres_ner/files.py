@@ -1,0 +1,59 @@
+"""Writing files so that nothing half-written is taken for whole."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lowres_ner.errors import DataError, UsageError
+
+StrPath = str | os.PathLike[str]
+
+
+def remove(path: Path) -> None:
+    """Delete a file or a folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def refuse_overwrite(path: Path, force: bool) -> None:
+    """Stop if `path` is a file or a folder with something in it, unless the user said --force."""
+    if not force and (path.is_file() or (path.is_dir() and any(path.iterdir()))):
+        raise UsageError(f"{path} already exists. Choose another --out, or pass --force to replace it.")
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a scratch path to build a file or folder at. It becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial.{path.name}")
+    remove(scratch)
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            remove(path)
+        scratch.replace(path)
+    finally:
+        remove(scratch)
+
+
+def write_text(path: Path, text: str) -> None:
+    with staged(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    """Read a JSON file that this project wrote."""
+    try:
+        return json.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise DataError(f"this is not whole JSON ({error}). Restore it from a copy.", path) from error

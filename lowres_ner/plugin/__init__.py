@@ -1,0 +1,35 @@
+"""Everything that a plugin builds, and the registry that finds plugins."""
+
+from lowres_ner.plugin import registry
+from lowres_ner.plugin.data import DataFile, Dataset, Splits
+from lowres_ner.plugin.formats import Format, TextExtractor
+from lowres_ner.plugin.hooks import Command, hookimpl
+from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
+from lowres_ner.plugin.schema import EntityType, Schema
+from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser, NewRows, Piece
+
+__all__ = [
+    "Command",
+    "Corpus",
+    "DataFile",
+    "Dataset",
+    "Encoder",
+    "EntityType",
+    "Extractor",
+    "Format",
+    "Initialiser",
+    "Language",
+    "Method",
+    "NewRows",
+    "Piece",
+    "Preset",
+    "Schema",
+    "Scorer",
+    "Script",
+    "Splits",
+    "TextExtractor",
+    "TrainingRecord",
+    "hookimpl",
+    "registry",
+]

@@ -1,0 +1,1 @@
+"""Scores, error kinds and intervals."""

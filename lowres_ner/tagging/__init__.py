@@ -1,0 +1,1 @@
+"""The tagger, its back ends and the model folder."""

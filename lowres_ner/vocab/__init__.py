@@ -1,0 +1,1 @@
+"""Widening an encoder's vocabulary."""

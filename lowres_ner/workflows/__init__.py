@@ -1,0 +1,1 @@
+"""The public functions, each composed from the folders below this one."""
