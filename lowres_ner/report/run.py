@@ -1,0 +1,84 @@
+"""The report of one run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from lowres_ner.plugin import EntityType, Language, Schema
+from lowres_ner.report import plots
+from lowres_ner.report.documents import Passage, caption, entity_types, passage
+from lowres_ner.report.pages import render
+from lowres_ner.scoring.aligning import Pair, align
+from lowres_ner.scoring.outcomes import ERROR_KINDS, Outcome, outcomes
+from lowres_ner.text import Document
+
+EXAMPLES = 10
+
+
+class Example(NamedTuple):
+    caption: str
+    errors: str
+    gold: Passage
+    predicted: Passage
+
+
+def render_run(
+    metrics: Mapping[str, Any],
+    gold: Sequence[Document],
+    predicted: Sequence[Document],
+    language: Language | None,
+    schema: Schema | None,
+) -> str:
+    """A self-contained page. The documents are the test split's or, without one, the validation split's."""
+    split = "test" if metrics.get("test") else "valid"
+    scores = metrics.get(split)
+    pairs = align(gold, predicted, language)
+    labels = {span.label for pair in pairs for span in (*pair.gold, *pair.predicted)}
+    types = entity_types(labels | set(scores["per_type"] if scores else ()), schema)
+    errors = [[outcome for outcome in outcomes(pair) if outcome.kind != "correct"] for pair in pairs]
+
+    ranked = sorted(range(len(pairs)), key=lambda index: -len(errors[index]))
+    worst = [index for index in ranked[:EXAMPLES] if errors[index]]
+    # The worst alone would give a false picture, so others are taken at even steps through the split.
+    others = [index for index in range(len(pairs)) if index not in worst]
+    sample = others[:: max(1, len(others) // EXAMPLES)][:EXAMPLES]
+    shown = {
+        index: _example(
+            caption(gold[index]) or f"record {index + 1}", pairs[index], errors[index], language, types
+        )
+        for index in (*worst, *sample)
+    }
+    return render(
+        "run.html",
+        title=f"{language.name if language else metrics.get('language', '')} tagger",
+        metrics=metrics,
+        scores=scores,
+        split="test" if split == "test" else "validation",
+        baseline_f1=(metrics.get("baseline") or {}).get(f"{split}_f1"),
+        types=types,
+        curves=_curves(metrics.get("history") or []),
+        worst=[shown[index] for index in worst],
+        sample=[shown[index] for index in sample],
+    )
+
+
+def _example(
+    name: str, pair: Pair, errors: Sequence[Outcome], language: Language | None, types: dict[str, EntityType]
+) -> Example:
+    kinds = [outcome.kind for outcome in errors]
+    return Example(
+        name,
+        ", ".join(f"{kinds.count(kind)} {kind}" for kind in ERROR_KINDS if kind in kinds) or "no error",
+        passage(pair.text, pair.gold, language, types, (e.gold for e in errors if e.gold)),
+        passage(pair.text, pair.predicted, language, types, (e.predicted for e in errors if e.predicted)),
+    )
+
+
+def _curves(history: Sequence[Mapping[str, float]]) -> list[Markup]:
+    curves = []
+    for key, title, scale in (("loss", "Training loss", 1), ("valid_f1", "Validation F1", 100)):
+        points = [(entry["epoch"], scale * entry[key]) for entry in history if entry.get(key) is not None]
+        if points:
+            curves.append(plots.lines({"": points}, "Epoch", title))
+    return curves
