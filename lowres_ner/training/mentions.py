@@ -1,0 +1,68 @@
+"""Swapping people's mentions for invented names, so that a corpus of masked names still teaches real ones."""
+
+import random
+from collections.abc import Sequence
+
+from lowres_ner.encoding.examples import Example
+from lowres_ner.plugin import Language, Schema
+
+FULL_NAME_SHARE = 0.7
+# Some names are spliced from two, so that the model learns where names stand and not only the list.
+SPLICED_SHARE = 0.3
+
+
+def swap_names(
+    examples: Sequence[Example], language: Language, schema: Schema, rng: random.Random, rate: float
+) -> list[Example]:
+    """Replace the share `rate` of person mentions. A new name keeps the case of the mention it replaces."""
+    people = {entity_type.name for entity_type in schema.types if entity_type.person}
+    if not language.given_names or not people or rate <= 0:
+        return list(examples)
+    letters = set("".join(language.given_names))
+    swapped = []
+    for example in examples:
+        forms: list[str] = []
+        tags: list[str] = []
+        # Names in one script would be noise in a corpus of another.
+        readable = not letters.isdisjoint("".join(example.forms))
+        for label, words in _mentions(example):
+            if readable and label in people and rng.random() < rate:
+                words = _invent(words[-1], language, rng)
+            forms += words
+            tags += [f"B-{label}"] + [f"I-{label}"] * (len(words) - 1) if label else ["O"] * len(words)
+        swapped.append(Example(forms, tags))
+    return swapped
+
+
+def _mentions(example: Example) -> list[tuple[str, list[str]]]:
+    """The words in runs, each with its label: one run a mention, and "" for the words between."""
+    runs: list[tuple[str, list[str]]] = []
+    for form, tag in zip(example.forms, example.tags, strict=True):
+        if not runs or tag.startswith("B-") or tag[2:] != runs[-1][0]:
+            runs.append((tag[2:], []))
+        runs[-1][1].append(form)
+    return runs
+
+
+def _invent(last_word: str, language: Language, rng: random.Random) -> list[str]:
+    names = [_name(language.given_names, rng) for _ in range(1 + (rng.random() < FULL_NAME_SHARE))]
+    if last_word in language.suffixes:
+        return [*names, last_word]
+    if inflect_like := getattr(language.given_names, "inflect_like", None):
+        names[-1] = inflect_like(names[-1], last_word)
+    return names
+
+
+def _name(names: Sequence[str], rng: random.Random) -> str:
+    first = rng.choice(names)
+    if rng.random() >= SPLICED_SHARE:
+        return first
+    # Joined at a letter that both have, the result still sounds like the language.
+    second = rng.choice(names)
+    joints = [
+        (i, j) for i in range(2, len(first) - 1) for j in range(1, len(second) - 2) if first[i] == second[j]
+    ]
+    if not joints:
+        return first
+    i, j = rng.choice(joints)
+    return first[:i] + second[j:]
