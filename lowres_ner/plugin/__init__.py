@@ -2,7 +2,9 @@
 
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.data import DataFile, Dataset, Splits
+from lowres_ner.plugin.extractors import endings, whole_words
 from lowres_ner.plugin.formats import Format, TextExtractor
+from lowres_ner.plugin.general import GENERAL_TYPES
 from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.language import Language, Script
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
@@ -10,6 +12,7 @@ from lowres_ner.plugin.schema import EntityType, Schema
 from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser, NewRows, Piece
 
 __all__ = [
+    "GENERAL_TYPES",
     "Command",
     "Corpus",
     "DataFile",
@@ -30,6 +33,8 @@ __all__ = [
     "Splits",
     "TextExtractor",
     "TrainingRecord",
+    "endings",
     "hookimpl",
     "registry",
+    "whole_words",
 ]

@@ -1,17 +1,27 @@
 """Documents, spans, tags and rewrites that keep offsets."""
 
+from lowres_ner.text import rules
 from lowres_ner.text.document import Document, Offsets, Source, Span
-from lowres_ner.text.rewrite import Rewritten
+from lowres_ner.text.rewrite import Rewritten, Rule
+from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED
+from lowres_ner.text.splitting import SENTENCE_END, WORD
 from lowres_ner.text.tags import spans_to_tags, tag_names, tags_to_spans
 from lowres_ner.text.words import Words
 
 __all__ = [
+    "RIGHT_TO_LEFT",
+    "SCRIPT_CODES",
+    "SENTENCE_END",
+    "UNSPACED",
+    "WORD",
     "Document",
     "Offsets",
     "Rewritten",
+    "Rule",
     "Source",
     "Span",
     "Words",
+    "rules",
     "spans_to_tags",
     "tag_names",
     "tags_to_spans",

@@ -1,0 +1,87 @@
+"""Telling which script a text is in."""
+
+from collections.abc import Container
+from functools import cache, lru_cache
+
+import regex
+
+from lowres_ner.text.rewrite import compile_pattern
+
+SCRIPT_CODES = (
+    "Latn", "Arab", "Cyrl", "Tibt", "Mong", "Hani", "Ethi", "Adlm", "Armn", "Bali", "Bamu", "Bass", "Batk",
+    "Beng", "Bopo", "Bugi", "Buhd", "Cakm", "Cans", "Cham", "Cher", "Copt", "Deva", "Geor", "Gong", "Gonm",
+    "Grek", "Gujr", "Guru", "Hang", "Hano", "Hebr", "Hmng", "Hmnp", "Java", "Kali", "Khmr", "Knda", "Lana",
+    "Laoo", "Lepc", "Limb", "Lisu", "Mand", "Mend", "Mlym", "Mroo", "Mtei", "Mymr", "Newa", "Nkoo", "Olck",
+    "Orya", "Osge", "Plrd", "Rohg", "Saur", "Sinh", "Sora", "Sund", "Sylo", "Syrc", "Tagb", "Tale", "Talu",
+    "Taml", "Tavt", "Telu", "Tfng", "Tglg", "Thaa", "Thai", "Tirh", "Vaii", "Wara", "Wcho", "Yiii",
+)  # fmt: skip
+"""The ISO 15924 codes that are told apart. Letters of any other script count as Zzzz."""
+RIGHT_TO_LEFT = frozenset({"Adlm", "Arab", "Hebr", "Mand", "Mend", "Nkoo", "Rohg", "Syrc", "Thaa"})
+UNSPACED = frozenset(
+    {"Bali", "Hani", "Java", "Khmr", "Lana", "Laoo", "Mymr", "Tale", "Talu", "Tavt", "Thai", "Tibt", "Yiii"}
+)
+
+ADDRESS = compile_pattern(
+    r"(?i)(?<![a-z0-9._%+-])(?:(?:https?://|ftp://|www\.)[!-~]++|[a-z0-9._%+-]++@[a-z0-9.-]++"
+    r"|(?:[a-z0-9-]++\.){1,4}(?:com|org|net|edu|gov|info|cn|kz|mn|ru)\b(?:/[!-~]*+)?)"
+)
+"""A web or mail address. It says nothing about a text's script, and is never transliterated."""
+
+_ANY = r"[\p{L}--[\p{Common}\p{Inherited}]]"
+_LETTER = compile_pattern(_ANY)
+_LOWER_CASE_WORD = compile_pattern(r"(?<![\w'’\p{Cf}-])[\p{Latin}&&\p{Ll}]{2}")
+
+
+def letter_class(code: str) -> str:
+    """A character set of the script's letters. Kana count as Han, so that Japanese is one script."""
+    if code == "Zzzz":
+        return f"[{_ANY}--[{''.join(map(letter_class, SCRIPT_CODES))}]]"
+    scripts = ("Hani", "Hira", "Kana") if code == "Hani" else (code,)
+    return r"[\p{L}&&[" + "".join(rf"\p{{sc={script}}}" for script in scripts) + "]]"
+
+
+@cache
+def _runs(code: str) -> "regex.Pattern[str]":
+    letters = letter_class(code)
+    # A few letters of an unspaced script weigh as much as a word of another.
+    length = "{0,2}" if code in UNSPACED else "*"
+    return compile_pattern(rf"{letters}(?:[\p{{M}}\p{{Cf}}\N{{ARABIC TATWEEL}}]*+{letters}){length}+")
+
+
+@cache
+def _others(code: str) -> "regex.Pattern[str]":
+    return compile_pattern(f"[{_ANY}--{letter_class(code)}]")
+
+
+@lru_cache(maxsize=4096)
+def _script_of(letter: str) -> str:
+    return next((code for code in SCRIPT_CODES if _runs(code).match(letter)), "Zzzz")
+
+
+def detect_script(text: str, own: Container[str] = (), prefer: str | None = None) -> str | None:
+    """The script with the most words, or None if there is no letter outside web addresses.
+
+    Latin turns up in everything, so a script in `own` counts double and `prefer` triple against it, and
+    Latin words that look like names or codes count for little.
+    """
+    first = _LETTER.search(text)
+    if first is None:
+        return None
+    code = _script_of(first[0])
+    alone = _others(code).search(text) is None
+    if alone and code != "Latn":
+        return code
+    if "@" in text or "." in text:
+        text = ADDRESS.sub(" ", text)
+    if alone:
+        return code if _LETTER.search(text) else None
+    votes: dict[str, float] = {}
+    while letter := _LETTER.search(text):
+        code = _script_of(letter[0])
+        rest, words = _runs(code).subn(" ", text)
+        if code == "Latn":
+            votes[code] = 0.2 * words + 0.8 * len(_LOWER_CASE_WORD.findall(text))
+        else:
+            votes[code] = words * (3 if code == prefer else 2 if code in own else 1)
+        text = rest
+    return max(votes, key=votes.__getitem__, default=None)

@@ -1,0 +1,126 @@
+"""Cutting a text into normalised words and into sentences."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from lowres_ner.text.document import Offsets
+from lowres_ner.text.rewrite import Rewritten, Rule, compile_pattern, rewrite
+from lowres_ner.text.scripts import ADDRESS, UNSPACED, letter_class
+from lowres_ner.text.words import Words
+
+# Tibetan has no spaces either, but its tsheg marks each syllable.
+_UNSPACED = "[" + "".join(letter_class(code) for code in sorted(UNSPACED - {"Tibt"})) + "]"
+_CASED = r"\p{Latin}\p{Cyrillic}\p{Greek}"
+_JOINING = r"\p{M}\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{MONGOLIAN VOWEL SEPARATOR}"
+_OTHER = rf"[\p{{L}}--[{_CASED}{_UNSPACED}]]"
+GAPS = "\N{TIBETAN MARK INTERSYLLABIC TSHEG}\N{TIBETAN MARK DELIMITER TSHEG BSTAR}\N{ETHIOPIC WORDSPACE}"
+"""Visible characters that only separate words, as a space does."""
+
+WORD = "|".join(
+    (
+        # A number or a code: 3.5, 12:30, A12345, 6s.
+        r"\p{Latin}*+\d(?:[\p{Latin}\d]|(?<=\d)(?:[.,:](?=\d)|[،٫٬](?=\d{3}\b)))*+",
+        rf"[\p{{L}}&&[{_CASED}]][[\p{{L}}&&[{_CASED}\p{{Lm}}]]{_JOINING}]*+",
+        rf"{_OTHER}[{_OTHER}{_JOINING}]*+",
+        # Characters that mask a name, and an ellipsis.
+        r"[*×]++|\.++",
+        # Anything else stands alone with its marks: punctuation, or a letter of an unspaced script.
+        rf"[^\s\p{{Cc}}\p{{Cf}}{GAPS}]\p{{M}}*+",
+    )
+)
+"""The pattern of a word in any script. A language puts its own choices in front."""
+
+SENTENCE_END = "|".join(
+    (
+        # A full stop ends nothing after an initial or an item's number, or before a small letter.
+        r"(?<![.!?؟…])(?:[!?؟…]|(?<!(?:^|[\s.(])\p{Lu}|(?:^|[\n:.؛;] ?)\d{1,2})\.)"
+        r"[.!?؟…]*+[\"'»”’)\]\p{Cf}]*+(?=\s)(?!\s++\p{Ll})",
+        r"(?:[。！？።፧।॥။។᠃᠉۔։]|፡፡)++[»”’」』）)]*+",
+        r"[།༎༑༔](?:[ \N{NO-BREAK SPACE}]?[།༎༑༔])*+",
+    )
+)
+"""What ends a sentence, besides a line break."""
+
+_ALWAYS_PLAIN = ' \n0123456789.,:;!?()[]«»"%*×/-'
+_CACHED_CHUNKS, _CACHED_LENGTH = 100_000, 48
+_Found = tuple[tuple[str, int, int], ...]
+
+
+class Splitter:
+    """Normalises and splits the texts of one script, and may transliterate their words.
+
+    Most of a text is chunks that have been seen before, so each chunk's words are kept. Threads may share a
+    splitter: the worst that a race can do is to work a chunk out twice.
+    """
+
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        word: str,
+        plain: Iterable[str],
+        separator: str,
+        convert: Callable[[str], str] | None,
+    ) -> None:
+        self._rules, self._separator, self._convert = rules, separator, convert
+        self._word = compile_pattern(word)
+        self._plain = [frozenset(letters + _ALWAYS_PLAIN) for letters in plain if letters]
+        self._seen: dict[str, _Found] = {}
+
+    def normalize(self, text: str) -> Rewritten:
+        normal = self._rewrite(text)
+        if self._convert is None:
+            return normal
+        spelt = self._spell(normal.text)
+        return normal.edited((start, end, form) for form, start, end in spelt)
+
+    def words(self, text: str) -> Words:
+        forms: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        seen, position = self._seen, 0
+        for chunk in text.split(self._separator):
+            found = seen.get(chunk)
+            if found is None:
+                found = self._split(chunk)
+                if len(chunk) <= _CACHED_LENGTH:
+                    if len(seen) >= _CACHED_CHUNKS:
+                        seen.clear()
+                    seen[chunk] = found
+            for form, start, end in found:
+                forms.append(form)
+                starts.append(position + start)
+                ends.append(position + end)
+            position += len(chunk) + 1
+        return Words(forms, starts, ends)
+
+    def _rewrite(self, text: str) -> Rewritten:
+        for plain in self._plain:
+            if plain.issuperset(text):
+                return Rewritten.of(text)
+        return rewrite(text, self._rules)
+
+    def _spell(self, normal: str) -> list[tuple[str, int, int]]:
+        """The words of a normalised text, transliterated unless they are part of an address."""
+        found = [(match[0], *match.span()) for match in self._word.finditer(normal)]
+        if self._convert is None:
+            return found
+        kept = set()
+        if "@" in normal or "." in normal[:-1] or "/" in normal:
+            kept = {index for match in ADDRESS.finditer(normal) for index in range(*match.span())}
+        return [
+            (form if start in kept else self._convert(form) or form, start, end) for form, start, end in found
+        ]
+
+    def _split(self, chunk: str) -> _Found:
+        normal = self._rewrite(chunk)
+        spelt = self._spell(normal.text)
+        if isinstance(normal.starts, range):
+            return tuple(spelt)
+        found: list[tuple[str, int, int]] = []
+        for form, first, last in spelt:
+            start, end = normal.original(first, last)
+            if found and start < found[-1][2]:
+                # One character became two words, which could not have offsets of their own.
+                earlier, start, _ = found.pop()
+                form = earlier + form
+            found.append((form, start, end))
+        return tuple(found)
