@@ -3,9 +3,11 @@
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.data import DataFile, Dataset, Splits
 from lowres_ner.plugin.extractors import endings, whole_words
-from lowres_ner.plugin.formats import Format, TextExtractor
+from lowres_ner.plugin.findings import Finding, quote
+from lowres_ner.plugin.formats import Format, Match, Output, TextExtractor, record
 from lowres_ner.plugin.general import GENERAL_TYPES
 from lowres_ner.plugin.hooks import Command, hookimpl
+from lowres_ner.plugin.input_file import InputFile
 from lowres_ner.plugin.language import Language, Script
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
 from lowres_ner.plugin.schema import EntityType, Schema
@@ -20,11 +22,15 @@ __all__ = [
     "Encoder",
     "EntityType",
     "Extractor",
+    "Finding",
     "Format",
     "Initialiser",
+    "InputFile",
     "Language",
+    "Match",
     "Method",
     "NewRows",
+    "Output",
     "Piece",
     "Preset",
     "Schema",
@@ -35,6 +41,8 @@ __all__ = [
     "TrainingRecord",
     "endings",
     "hookimpl",
+    "quote",
+    "record",
     "registry",
     "whole_words",
 ]

@@ -1,0 +1,115 @@
+"""The texts to tag: plain text, any corpus format with or without labels, and what extractors handle."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from lowres_ner.corpus.reading import as_language, guess_reader, named_reader, within_limit
+from lowres_ner.errors import DataError, LowresNerError, UsageError
+from lowres_ner.files import StrPath
+from lowres_ner.plugin import InputFile, Language, Match, registry
+from lowres_ner.plugin.findings import logged
+from lowres_ner.plugin.input_file import MAX_DOCUMENT, check_text, decode, numbered_lines
+from lowres_ner.text import Document, Source
+
+log = logging.getLogger("lowres_ner")
+T = TypeVar("T")
+STDIN = "<stdin>"
+PLAIN_TEXT = "text"
+
+
+def list_files(paths: Iterable[StrPath]) -> list[Path]:
+    """The files named, and those in the folders named, in sorted order.
+
+    In a folder, hidden files are passed over, and so is a brat .ann file, for its text is beside it.
+    """
+    files = []
+    for path in map(Path, paths):
+        if not path.exists():
+            raise DataError("there is no such file or folder. Check the path.", path)
+        if not path.is_dir():
+            files.append(path)
+            continue
+        found = [
+            inner
+            for inner in sorted(path.rglob("*"))
+            if inner.is_file() and not any(part.startswith(".") for part in inner.relative_to(path).parts)
+            if not (inner.suffix == ".ann" and inner.with_suffix(".txt").is_file())
+        ]
+        if not found:
+            raise DataError("there is no file in this folder. Check the path.", path)
+        files += found
+    return files
+
+
+def read_inputs(
+    paths: Iterable[StrPath],
+    language: Language | str | None = None,
+    *,
+    format: str | None = None,
+    whole: bool = False,
+    on_error: Callable[[LowresNerError], None] | None = None,
+) -> Iterator[Document]:
+    """The documents of these files and folders, or of stdin if there are none.
+
+    Plain text gives a document a line, or with `whole` a document a file. `format` may also be "text".
+    With `on_error`, a file that cannot be read is handed to it and the others go on.
+    """
+    paths, language = list(paths), as_language(language)
+    if not paths:
+        yield from map(within_limit, _stdin(whole))
+    for named in paths:
+        for path in _guarded(_listed(named), on_error):
+            yield from _guarded(map(within_limit, _documents(path, language, format, whole)), on_error)
+
+
+def _listed(path: StrPath) -> Iterator[Path]:
+    yield from list_files([path])
+
+
+def _guarded(items: Iterator[T], on_error: Callable[[LowresNerError], None] | None) -> Iterator[T]:
+    try:
+        yield from items
+    except LowresNerError as error:
+        if on_error is None or isinstance(error, UsageError):
+            raise
+        on_error(error)
+
+
+def _stdin(whole: bool) -> Iterator[Document]:
+    stream = decode(sys.stdin.buffer)
+    try:
+        if whole:
+            text = stream.read(MAX_DOCUMENT + 1)
+            check_text(text, STDIN, 1)
+            yield Document(text, source=Source(STDIN))
+        else:
+            for number, line in numbered_lines(stream, STDIN):
+                yield Document(line.rstrip("\r\n"), source=Source(STDIN, number))
+    finally:
+        if not stream.closed:
+            stream.detach()  # Otherwise stdin would be closed with it.
+
+
+def _documents(path: Path, language: Language | None, format: str | None, whole: bool) -> Iterator[Document]:
+    with logged() as report:
+        file = InputFile(path, report, language, labelled=False)
+        extractor = next(
+            (e for e in registry.text_extractors.values() if path.suffix.lower() in e.suffixes), None
+        )
+        if format and format != PLAIN_TEXT:
+            yield from named_reader(format)(file)
+        elif extractor and not format and file.suffix != ".txt":
+            yield from extractor.extract(path, language or registry.languages.find("und"))
+        elif not format and (reader := guess_reader(file, Match.YES)):
+            yield from reader(file)
+        elif whole:
+            yield Document(file.text(MAX_DOCUMENT), source=file.at(None))
+        elif not file.head:
+            log.warning("%s: this file is empty.", file.name)
+        else:
+            for number, line in file.lines():
+                if not line.isspace():
+                    yield Document(line.rstrip("\r\n"), source=file.at(number))

@@ -1,0 +1,83 @@
+"""Reading a labelled corpus, in whichever format its shape shows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from lowres_ner.errors import DataError, UsageError
+from lowres_ner.files import StrPath
+from lowres_ner.plugin import InputFile, Language, Match, quote, registry
+from lowres_ner.plugin.findings import Report, logged
+from lowres_ner.plugin.input_file import MAX_DOCUMENT
+from lowres_ner.text import Document
+
+Reader = Callable[[InputFile], Iterator[Document]]
+
+
+def as_language(language: Language | str | None) -> Language | None:
+    return registry.languages.find(language) if isinstance(language, str) else language
+
+
+def named_reader(name: str) -> Reader:
+    if reader := registry.formats.find(name).read:
+        return reader
+    raise UsageError(f'the format "{name}" can be written, but not read.')
+
+
+def guess_reader(file: InputFile, at_least: Match) -> Reader | None:
+    """The reader that fits the file best. Of two that fit alike, the one registered first."""
+    best, reader = Match.NO, None
+    for candidate in registry.formats.values():
+        if candidate.match and candidate.read and (fit := candidate.match(file)) > best:
+            best, reader = fit, candidate.read
+    return reader if best >= at_least else None
+
+
+def within_limit(document: Document) -> Document:
+    if len(document.text) > MAX_DOCUMENT:
+        raise DataError(f"this document has over {MAX_DOCUMENT:,} characters. Split it.", document.source)
+    return document
+
+
+def brat_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*.ann") if not path.name.startswith("."))
+
+
+def read(
+    path: StrPath,
+    format: str | None = None,
+    *,
+    language: Language | str | None = None,
+    report: Report | None = None,
+    keep_going: bool = False,
+    keep_source: bool = True,
+) -> Iterator[Document]:
+    """The documents of a labelled corpus file, or of a brat folder, one at a time.
+
+    Whatever is skipped or left out goes to `report`, or else to the log. With `keep_going`, so do bad records.
+    Without `keep_source`, each document's source is its place in this file, even if it names an earlier one.
+    """
+    path, language = Path(path), as_language(language)
+    reader = named_reader(format) if format else None
+    count = 0
+    with nullcontext(report) if report else logged() as tell:
+        for part in (path.is_dir() and brat_files(path)) or [path]:
+            file = InputFile(part, tell, language, keep_going=keep_going, keep_source=keep_source)
+            for document in (reader or _reader_of(file))(file):
+                count += 1
+                yield within_limit(document)
+    if not count:
+        raise DataError("there is no labelled record in it. Label some, or name another file.", path)
+
+
+def _reader_of(file: InputFile) -> Reader:
+    if reader := guess_reader(file, Match.MAYBE):
+        return reader
+    if not file.head:
+        raise DataError("this file is empty. Name a file with labelled records.", file.name)
+    names = ", ".join(sorted(name for name, known in registry.formats.items() if known.read))
+    raise DataError(
+        f"this starts with {quote(file.head_lines[0])}, which does not look like a labelled corpus. "
+        f"If it is one, name its format with --format: {names}.",
+        file.name,
+    )

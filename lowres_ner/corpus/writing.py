@@ -1,0 +1,116 @@
+"""Writing documents in any format, to a stream, a file or a folder."""
+
+import gzip
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from lowres_ner.corpus.reading import as_language
+from lowres_ner.errors import UsageError
+from lowres_ner.files import StrPath, refuse_overwrite, staged
+from lowres_ner.plugin import Format, Language, Output, Schema, record, registry
+from lowres_ner.plugin.findings import logged
+from lowres_ner.text import Document
+
+__all__ = ["is_line_based", "lines", "record", "refuse_input", "writable", "write"]
+
+
+def writable(format: str) -> Format:
+    found = registry.formats.find(format)
+    if not (found.lines or found.write or found.files):
+        names = (
+            name for name, known in registry.formats.items() if known.lines or known.write or known.files
+        )
+        raise UsageError(f'the format "{format}" cannot be written. Choose from: {", ".join(sorted(names))}.')
+    return found
+
+
+def is_line_based(format: str) -> bool:
+    """Whether a file of this format can be added to, a document at a time, with `lines`."""
+    return writable(format).lines is not None
+
+
+def lines(
+    document: Document,
+    format: str = "jsonl",
+    *,
+    language: Language | None = None,
+    schema: Schema | None = None,
+) -> str:
+    """One document's text in a line-based format, with its line end."""
+    if not (render := writable(format).lines):
+        raise UsageError(f'the format "{format}" cannot be written a document at a time.')
+    with logged(each=None) as report:
+        return render(document, Output(report, language, schema))
+
+
+def refuse_input(out: StrPath, inputs: Iterable[StrPath]) -> None:
+    """Stop if writing `out` would replace one of the inputs, whatever --force says."""
+    target = Path(out)
+    for path in map(Path, inputs):
+        if target.exists() and path.exists() and any(map(target.samefile, (path, *path.resolve().parents))):
+            raise UsageError(f"writing {target} would replace the input {path}. Choose another --out.")
+
+
+def write(
+    documents: Iterable[Document],
+    out: StrPath | IO[str] | None = None,
+    format: str = "jsonl",
+    *,
+    language: Language | str | None = None,
+    schema: Schema | None = None,
+    force: bool = False,
+) -> None:
+    """Write to a path, a text stream or stdout. Each span that the format cannot hold is logged.
+
+    A path gets the whole output or none of it, gzipped if its name ends in .gz.
+    """
+    chosen = writable(format)
+    with logged(each=None) as report:
+        output = Output(report, as_language(language), schema)
+        if chosen.files:
+            if not isinstance(out, str | os.PathLike):
+                raise UsageError(f"{chosen.name} is a folder of files. Name the folder with --out.")
+            write_folder(Path(out), chosen.files(documents, output), force)
+        elif isinstance(out, str | os.PathLike):
+            _write_file(Path(out), pieces(chosen, documents, output), force)
+        else:
+            (out or sys.stdout).writelines(pieces(chosen, documents, output))
+
+
+def pieces(format: Format, documents: Iterable[Document], output: Output) -> Iterator[str]:
+    if format.write:
+        yield from format.write(documents, output)
+    elif format.lines:
+        for document in documents:
+            yield format.lines(document, output)
+
+
+def _write_file(path: Path, texts: Iterable[str], force: bool) -> None:
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Give --out the name of a file.")
+    if path.exists() and not path.is_file():  # A pipe or a device must be written to, not replaced.
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            stream.writelines(texts)
+        return
+    refuse_overwrite(path, force)
+    opener = gzip.open if path.suffix == ".gz" else open
+    with staged(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as stream:
+        stream.writelines(texts)
+
+
+def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) -> None:
+    """Write files by name, once all are ready. Other files in the folder stay, also with `force`."""
+    if folder.is_file():
+        raise UsageError(f"{folder} is a file. Give --out the name of a folder.")
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial.", dir=folder if folder.is_dir() else folder.parent) as scratch:
+        for name, text in files:
+            refuse_overwrite(folder / name, force)
+            Path(scratch, name).write_text(text, encoding="utf-8", newline="")
+        folder.mkdir(exist_ok=True)
+        for path in list(Path(scratch).iterdir()):
+            path.replace(folder / path.name)

@@ -1,0 +1,154 @@
+"""JSON records, from a file that holds one a line or a list of them."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from lowres_ner.errors import DataError
+from lowres_ner.plugin import InputFile, quote
+from lowres_ner.text import Document, Source
+
+MAX_NESTING = 100
+Record = dict[str, Any]
+
+_START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_SPACE = re.compile(r"\s*")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_TOO_DEEP = f"this record is nested over {MAX_NESTING} levels deep. Flatten it."
+# pandas writes NaN for a missing value, which no other program would read back.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+
+
+class BadRecord(Exception):
+    """One record cannot be read. Whoever catches this knows the file and line."""
+
+
+def is_json(file: InputFile) -> bool:
+    return bool(_START.match(file.head))
+
+
+def has_key(file: InputFile, *keys: str) -> bool:
+    """Whether the head of a JSON file has one of these keys, at any depth."""
+    return is_json(file) and bool(re.search(rf'(?<!\\)"({"|".join(keys)})"\s*:', file.head))
+
+
+def _checked(value: object, raw: str) -> Record:
+    if not isinstance(value, dict):
+        raise BadRecord(f"{quote(raw.strip())} is not a JSON object. Each record must be one.")
+    if raw.count("[") + raw.count("{") > MAX_NESTING:
+        level: list[Any] = [value]
+        for _ in range(MAX_NESTING):
+            inner = (item for held in level for item in (held.values() if isinstance(held, dict) else held))
+            if not (level := [item for item in inner if isinstance(item, dict | list)]):
+                break
+        else:
+            raise BadRecord(_TOO_DEEP)
+    if _SURROGATE_ESCAPE.search(raw):
+        try:
+            json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            raise BadRecord(
+                f"{error.object[error.start]!a} is half of a character (a lone surrogate), probably an "
+                "emoji that was cut in two. Remove it or restore its other half."
+            ) from error
+    return value
+
+
+def _complaint(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return _TOO_DEEP
+    detail = f"{error.msg}: column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+    return f"this is not valid JSON ({detail}). Correct it, or export the file again."
+
+
+def _line_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
+    for number, line in file.lines():
+        # Files that were joined end to end have a byte order mark in the middle.
+        if raw := line.lstrip("\N{BYTE ORDER MARK}").strip():
+            try:
+                yield number, _DECODER.decode(raw), raw
+            except (ValueError, RecursionError) as error:
+                file.refuse("bad-record", _complaint(error), number)
+
+
+def _whole_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
+    """The items of a list, or objects that spread over lines, each with the line that it starts on."""
+    text = file.text()
+
+    def skip(position: int) -> int:
+        return _SPACE.match(text, position).end()  # type: ignore[union-attr]
+
+    position, line, counted = skip(0), 1, 0
+    if listed := text.startswith("[", position):
+        position = skip(position + 1)
+    try:
+        while not (text.startswith("]", position) if listed else position == len(text)):
+            line, counted = line + text.count("\n", counted, position), position
+            value, end = _DECODER.raw_decode(text, position)
+            yield line, value, text[position:end]
+            position = skip(end)
+            if listed and text.startswith(",", position):
+                position = skip(position + 1)
+            elif listed and not text.startswith("]", position):
+                raise json.JSONDecodeError("Expecting ',' or ']'", text, position)
+        if listed and skip(position + 1) < len(text):
+            raise json.JSONDecodeError("Extra data", text, skip(position + 1))
+    except (ValueError, RecursionError) as error:
+        raise DataError(_complaint(error), file.at(getattr(error, "lineno", line))) from error
+
+
+def first_record(file: InputFile) -> Record:
+    """The first record, to tell the file's shape by. Empty if there is none that can be read."""
+    if is_json(file):
+        with suppress(ValueError, RecursionError):
+            return dict(_DECODER.raw_decode(file.head, file.head.index("{"))[0])
+        # It may be longer than the head.
+        with suppress(DataError):
+            value = next(_values(replace(file, keep_going=False)), (0, None))[1]
+            return value if isinstance(value, dict) else {}
+    return {}
+
+
+def _values(file: InputFile) -> Iterator[tuple[int, object, str]]:
+    whole = re.match(r"\s*(\[|\{[ \t]*[\r\n])", file.head)
+    return _whole_values(file) if whole else _line_values(file)
+
+
+def read_records(file: InputFile, build: Callable[[Record, int], Document | None]) -> Iterator[Document]:
+    """The documents that `build` makes of each record and its line. It may skip one, or raise BadRecord."""
+    for line, value, raw in _values(file):
+        try:
+            document = build(_checked(value, raw), line)
+        except BadRecord as error:
+            file.refuse("bad-record", str(error), line)
+        else:
+            if document is not None:
+                yield document
+
+
+def identity(file: InputFile, line: int, record: Record, used: Collection[str]) -> Record:
+    """A record's `id`, `meta` and `source`. Keys that the format has not `used` are kept as metadata."""
+    rest = {key: value for key, value in record.items() if key not in used}
+    name = rest.pop("id") if type(rest.get("id")) in (str, int) else None
+    source = file.at(line)
+    match rest.get("source"):
+        case {"file": str(path), **place} if all(
+            key in ("line", "page") and (value is None or type(value) is int) for key, value in place.items()
+        ):
+            del rest["source"]
+            if file.keep_source:
+                source = Source(path, place.get("line"), place.get("page"))
+    meta = rest.pop("meta") if isinstance(rest.get("meta"), dict) else {}
+    others = {key: value for key, value in rest.items() if value is not None}
+    return {"id": name, "meta": others | meta, "source": source}
+
+
+def dumps(value: object) -> str:
+    """JSON on one line, also for programs that end a line at the Unicode line separators."""
+    line = json.dumps(value, ensure_ascii=False)
+    for separator in "\x85\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line

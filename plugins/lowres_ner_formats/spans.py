@@ -1,0 +1,100 @@
+"""Spans that a file gives as offsets: checking them, and the unit that they count in."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from lowres_ner.plugin import InputFile, quote
+from lowres_ner.text import Span
+from lowres_ner_formats.records import BadRecord
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
+
+
+def _offset(value: object) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,12}\s*", value):
+        return int(value)
+    if type(value) is int or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    raise BadRecord(f"a span has {quote(value)} for an offset. Give it a whole number as start and as end.")
+
+
+def make_span(start: object, end: object, label: object, score: object = None, text: object = None) -> Span:
+    """A span from a file's own values. `text` is what the file says that it covers."""
+    if type(label) not in (str, int) or not str(label).strip() or _CONTROL.search(str(label).strip()):
+        raise BadRecord(f"the span {quote(start)}-{quote(end)} has {quote(label)} for a type. Name its type.")
+    if score is not None and not (isinstance(score, int | float) and abs(score) < 1e300):
+        raise BadRecord(f"a span has {quote(score)} for a score. Give it a number, or remove the score.")
+    covered = text if isinstance(text, str) else ""
+    return Span(_offset(start), _offset(end), str(label).strip(), score, covered)
+
+
+def from_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Spans that counted UTF-16 units, in code points."""
+    second_halves = [found.start() + before + 1 for before, found in enumerate(_ASTRAL.finditer(text))]
+
+    def convert(offset: int) -> int:
+        before = bisect_left(second_halves, offset)
+        if second_halves[before : before + 1] == [offset]:
+            raise BadRecord(f"the UTF-16 offset {offset} lies inside a character. Correct it.")
+        return offset - before
+
+    return [replace(span, start=convert(span.start), end=convert(span.end)) for span in spans]
+
+
+def units_differ(text: str, spans: Sequence[Span]) -> bool:
+    """Whether these spans cover other text in UTF-16 units than in code points."""
+    return bool(spans and _ASTRAL.search(text, 0, min(len(text), max(0, *(span.end for span in spans)))))
+
+
+def _squeezed(text: str) -> str:
+    # Tools collapse spaces in the copy of a span's text, and Label Studio spells a line end as backslash-n.
+    return "".join(text.replace("\\n", "").split())
+
+
+def checked(text: str, spans: list[Span]) -> list[Span]:
+    """The spans, if each lies in the text and covers what the file says that it does."""
+    for span in spans:
+        name = f"the span {span.start}-{span.end} ({quote(span.label)})"
+        if not 0 <= span.start < span.end <= len(text):
+            raise BadRecord(
+                f"{name} is empty or out of range: its text has {len(text)} characters. "
+                "Correct its offsets or remove it."
+            )
+        found = text[span.start : span.end]
+        if span.text and span.text != found and _squeezed(span.text) != _squeezed(found):
+            raise BadRecord(
+                f"{name} should cover {quote(span.text)} but covers {quote(found)}. The text or its line "
+                "ends changed after it was labelled: restore the text, or correct the offsets."
+            )
+    return spans
+
+
+def in_either_unit(file: InputFile, line: int, text: str, spans: list[Span]) -> list[Span]:
+    """Spans in code points, unless the copies of their text show that they count UTF-16 units."""
+    try:
+        return checked(text, spans)
+    except BadRecord:
+        if not (units_differ(text, spans) and all(span.text for span in spans)):
+            raise
+    converted = checked(text, from_utf16(text, spans))
+    file.say("utf-16", "these offsets count UTF-16 units, and are converted.", line, "note")
+    return converted
+
+
+def unfinished(file: InputFile, line: int, why: str) -> bool:
+    """Count a record whose labels are not final. True if it is to be skipped."""
+    file.say("record-skipped", f"skipped: {why}.", line)
+    return file.labelled
+
+
+def one_annotator(file: InputFile, line: int, versions: Sequence[list[Span]]) -> list[Span]:
+    """The first of several annotations of a text. Each span that only another has is reported."""
+    if len(versions) > 1:
+        file.say("several-annotators", f"of {len(versions)} annotations, one is read.", line, "note")
+    for span in sorted({span for other in versions[1:] for span in other} - set(versions[0])):
+        message = f"the {span.label} span {span.start}-{span.end} is left out: it is another annotator's."
+        file.say("span-left-out", message, line)
+    return versions[0]

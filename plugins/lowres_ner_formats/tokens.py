@@ -1,0 +1,120 @@
+"""From tokens to a text with offsets, and back."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import regex
+
+from lowres_ner.plugin import InputFile, Output
+from lowres_ner.text import Document, Offsets, Span, spans_to_tags
+from lowres_ner_formats.tags import TokenSpan
+
+_UNSPACED = ("Hani", "Hira", "Kana", "Tibt", "Thai", "Laoo", "Khmr", "Mymr", "Yiii", "Lana", "Java", "Bali")
+# ISO 15924 codes for mixtures and variants, which are not Unicode scripts. Their letters are listed above.
+_MIXTURES = ("Hans", "Hant", "Jpan", "Hrkt")
+_LETTER = regex.compile(r"\p{L}")
+# Without a language: a syllable with its tsheg, an ideograph, a run of word characters, or one other sign.
+_WORD = regex.compile(
+    r"(?V1)[\p{Tibt}&&[\p{L}\p{M}\p{N}]]+\N{TIBETAN MARK INTERSYLLABIC TSHEG}?|\p{Han}\p{M}*"
+    r"|[[\w\p{Cf}\N{NARROW NO-BREAK SPACE}]--[\p{Han}\p{Tibt}]]+(?:['’-][\w--[\p{Han}\p{Tibt}]]+)*|\S\p{M}*"
+)
+_UNBROKEN = regex.compile(r"(?V1)[\S\N{NARROW NO-BREAK SPACE}]+")
+
+
+@cache
+def _unspaced(more: tuple[str, ...]) -> regex.Pattern[str]:
+    return regex.compile("[" + "".join(rf"\p{{Script={code}}}" for code in _UNSPACED + more) + "]")
+
+
+def _gaps(tokens: Sequence[str], file: InputFile) -> list[str] | None:
+    """What follows each token in a record of an unspaced script, or None where spaces part them all."""
+    scripts = file.language.scripts if file.language else ()
+    unspaced = _unspaced(tuple(s.code for s in scripts if not s.spaced and s.code not in _MIXTURES))
+    if not unspaced.search("".join(tokens)):
+        return None
+    own = [bool(unspaced.search(token)) for token in tokens]
+    words = [not mine and len(token) > 1 for token, mine in zip(tokens, own, strict=True)]
+    if sum(own) < sum(bool(_LETTER.search(t)) for t, word in zip(tokens, words, strict=True) if word):
+        return None
+    # Two words of a spaced script, as in "New York", stay apart inside such a record.
+    pairs = zip(pairwise(tokens), pairwise(words), pairwise(own), strict=True)
+    return [
+        " " if any(word) and not any(mine) and left[-1:].isalnum() and right[:1].isalnum() else ""
+        for (left, right), word, mine in pairs
+    ] + [""]
+
+
+def _join(tokens: Sequence[str], file: InputFile) -> tuple[str, list[Offsets]]:
+    gaps = _gaps(tokens, file) or [" "] * (len(tokens) - 1) + [""]
+    offsets, position = [], 0
+    for token, gap in zip(tokens, gaps, strict=False):
+        end = position + len(token)
+        offsets.append((position, end))
+        position = end + len(gap)
+    return "".join(map(str.__add__, tokens, gaps)), offsets
+
+
+def _align(tokens: Sequence[str], text: str) -> list[Offsets] | None:
+    """The tokens' places in a text that consists of them and of whitespace."""
+    offsets, position = [], 0
+    for token in tokens:
+        start = text.find(token, position)
+        if start < 0 or text[position:start].strip():
+            return None
+        position = start + len(token)
+        offsets.append((start, position))
+    return None if text[position:].strip() else offsets
+
+
+def from_tokens(
+    file: InputFile,
+    line: int,
+    tokens: Sequence[str],
+    spans: Sequence[TokenSpan],
+    *,
+    text: str | None = None,
+    id: str | int | None = None,
+    meta: Mapping[str, Any] | None = None,
+) -> Document:
+    """A document from tokens. The record's own `text` is used if the tokens spell it."""
+    meta = dict(meta or {})
+    offsets = None if text is None else _align(tokens, text)
+    if text is None or offsets is None:
+        meta |= {} if text is None else {"text": text}
+        text, offsets = _join(tokens, file)
+    entities = []
+    for first, last, label in spans:
+        if offsets[first][0] < offsets[last][1]:
+            entities.append(Span(offsets[first][0], offsets[last][1], label))
+        else:
+            file.say("span-left-out", f"the {label} tag is on an empty token, so it is left out.", line)
+    return Document(text, entities, id, meta, file.at(line), [pair for pair in offsets if pair[0] < pair[1]])
+
+
+def to_tokens(document: Document, output: Output) -> tuple[list[str], list[str]]:
+    """Tokens and IOB2 tags. A token is cut where a span starts or ends inside it, so that none is widened."""
+    text = document.text
+    offsets = document.tokens
+    if offsets is None:
+        offsets = [found.span() for found in _WORD.finditer(text)]
+    edges = sorted({edge for span in document.entities for edge in (span.start, span.end)}, reverse=True)
+    starts, ends = [], []
+    for start, end in offsets:
+        token = text[start:end]
+        parts = [(start, end)]
+        if " " in token or not token.isprintable():
+            parts = [found.span() for found in _UNBROKEN.finditer(text, start, end)]
+        for left, right in parts:
+            starts.append(left)
+            while edges and edges[-1] < right:
+                if (edge := edges.pop()) > left:
+                    ends.append(edge)
+                    starts.append(edge)
+            ends.append(right)
+    tags, lost = spans_to_tags(document.entities, starts, ends)
+    for span in lost:
+        why = "it overlaps another, and a token has one tag" if span.text.strip() else "it holds no token"
+        output.lose(document, span, why)
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)], tags
