@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin.findings import Finding, Level, Report
@@ -46,7 +46,7 @@ def numbered_lines(stream: IO[str], file: str) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def decode(stream: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper[Any]:
+def decode(stream: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
     return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
