@@ -19,7 +19,7 @@ _COLOUR = regex.compile(r"#[0-9a-fA-F]{6}")
 
 
 class Stretch(NamedTuple):
-    """Text between two span edges. `entity` is the innermost one over it; `labels` are those that end here."""
+    """Text between two span edges, with the innermost entity over it and the labels that end here."""
 
     text: str
     entity: EntityType | None = None

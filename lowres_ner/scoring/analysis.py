@@ -73,7 +73,7 @@ def _unseen(pairs: Sequence[Pair], train: Sequence[Document], language: Language
 
 
 def _confusion(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:
-    """Counts by gold type, then predicted type. A boundary error has the right type, so is on the diagonal."""
+    """Counts by gold type, then predicted type. Boundary errors lie on the diagonal."""
     cells = Counter(
         tuple(span.label if span else NO_ENTITY for span in (outcome.gold, outcome.predicted))
         for outcome in found
