@@ -59,7 +59,7 @@ def divide(documents: Sequence[Document], shares: Sequence[float], seed: int = 0
             open_parts = [part for part in parts if room[part] >= sizes[key]] or [
                 max(parts, key=room.__getitem__)
             ]
-        _, home[key] = min(((held[p][label] + types[key][label] / 2) / shares[p], p) for p in open_parts)
+        _, home[key] = min(((held[p][label] + 0.5) / shares[p], p) for p in open_parts)
         held[home[key]].update(types[key])
         room[home[key]] -= sizes[key]
     divided: list[list[Document]] = [[] for _ in shares]
