@@ -1,11 +1,20 @@
 """What Uyghur supplies for swapping names in training and for finding them when redacting."""
 
+from lowres_ner_ug.names import recognition
 from lowres_ner_ug.names.given import MEN, WOMEN
 from lowres_ner_ug.names.grammar import CASE_OF, decline
+from lowres_ner_ug.names.roles import CUES, ROLE_WORDS
+
+__all__ = ["GIVEN_NAMES", "ROLE_WORDS"]
 
 
 class _GivenNames(tuple[str, ...]):
-    """The names, with the grammar that the engine's `Naming` protocol asks for."""
+    """The names, with the members of the engine's `Naming` protocol."""
+
+    cues = CUES
+    stems = staticmethod(recognition.stems)
+    is_inflected = staticmethod(recognition.is_inflected)
+    kind = staticmethod(recognition.kind)
 
     def inflect_like(self, name: str, word: str) -> str:
         suffix = max((s for s in CASE_OF if word.endswith(s) and len(word) > len(s) + 1), key=len, default="")
@@ -13,27 +22,3 @@ class _GivenNames(tuple[str, ...]):
 
 
 GIVEN_NAMES = _GivenNames(dict.fromkeys([*MEN, *WOMEN]))
-
-_PARTIES = """
-جاۋابكار, جاۋابكارلار, ئەيىبلەنگۈچى, جىنايەتچى, گۇماندار, جىنايەت گۇماندارى, گۇماندارى, مەھكۇم, دەۋاگەر,
-ئەرزدار, ئەرز قىلغۇچى, نارازىلىق ئەرزى بەرگۈچى, ئىلتىماس قىلغۇچى, ئىلتىماسچى, شىكايەتچى, زىيانكەشلىككە ئۇچرىغۇچى,
-زىيانلانغۇچى, زىيان تارتقۇچى, جەبىرلەنگۈچى, گۇۋاھچى, گۇۋاھچىلار, شاھىت, دېلو مەلۇم قىلغۇچى, كېپىل, كېپىل بولغۇچى,
-شېرىكى, ئىگىسى, خوجايىنى, خوجايىن, سېتىۋالغۇچى, ئۈچىنچى كىشى, مەرھۇم
-"""
-_OFFICIALS = """
-سوتچى, سوتچىلار, باش سوتچى, سوت باشلىقى, ياردەمچى سوتچى, سوتچى ياردەمچىسى, زاسېداتېل, زاسېداتېلى, سوت مەسلىھەتچىسى,
-خەلق مەسلىھەتچىسى, كاتىپ, كاتىپى, پۈتۈكچى, خاتىرىلىگۈچى, خاتىرىچى, تەپتىش, تەپتىشى, تەپتىش خادىمى, تەپتىش ئەمەلدارى,
-ئەيىبلىگۈچى, ئادۋوكات, ئادۋوكاتى, ئاقلىغۇچى, ئاقلىغۇچىسى, ۋەكىل, ۋەكىلى, ۋاكالەتچى, ۋاكالەتچىسى, تەرجىمان,
-تەرجىمانى, ساقچى, ساقچىسى, ساقچى خادىمى, تەرگەۋچى, باھالىغۇچى, مۇتەخەسسىس, دوختۇر, مۇدىرى, باشلىقى, خادىمى,
-مەسئۇلى, دىرېكتورى, بوغالتىر, شوپۇر, قاراۋۇل, دۇكاندار, مۇئەللىم, ئوقۇتقۇچى, سودىگەر, پىرىكازچىك
-"""
-_RELATIVES = """
-دادىسى, ئاتىسى, ئانىسى, ئاپىسى, ئوغلى, قىزى, ئاكىسى, ئۇكىسى, ئىنىسى, ئاچىسى, ھەدىسى, سىڭلىسى, ئايالى, خوتۇنى,
-رەپىقىسى, ئېرى, يولدىشى, بوۋىسى, مومىسى, نەۋرىسى, تاغىسى, ھاممىسى, جىيەنى, كۈيئوغلى, كېلىنى, قېيناتىسى, قېينانىسى,
-قېيىنئاتىسى, قېيىنئانىسى, يەڭگىسى, تۇغقىنى, بالىسى, دوستى, ئاغىنىسى, قوشنىسى, ساۋاقدىشى, خىزمەتدىشى, يۇرتدىشى,
-تونۇشى, شاگىرتى, ئۇستىسى, ھامىيسى, دادام, ئانام, ئاپام, ئوغلۇم, قىزىم, ئاكام, ئۇكام, ئىنىم, ئاچام, سىڭلىم, ئايالىم,
-يولدىشىم, دوستۇم, قوشنام, ئىسمى, ئىسمىم, لەقىمى, فامىلىسى
-"""
-ROLE_WORDS = tuple(
-    " ".join(role.split()) for group in (_PARTIES, _OFFICIALS, _RELATIVES) for role in group.split(",")
-)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lowres_ner.encoding.examples import Example
 from lowres_ner.plugin import Language, Schema
+from lowres_ner.plugin.naming import Naming, naming_of
 
 FULL_NAME_SHARE = 0.7
 # Some names are spliced from two, so that the model learns where names stand and not only the list.
@@ -18,6 +19,7 @@ def swap_names(
     people = {entity_type.name for entity_type in schema.types if entity_type.person}
     if not language.given_names or not people or rate <= 0:
         return list(examples)
+    naming = naming_of(language)
     letters = set("".join(language.given_names))
     swapped = []
     for example in examples:
@@ -27,7 +29,7 @@ def swap_names(
         readable = not letters.isdisjoint("".join(example.forms))
         for label, words in _mentions(example):
             if readable and label in people and rng.random() < rate:
-                words = _invent(words[-1], language, rng)
+                words = _invent(words[-1], language, naming, rng)
             forms += words
             tags += [f"B-{label}"] + [f"I-{label}"] * (len(words) - 1) if label else ["O"] * len(words)
         swapped.append(Example(forms, tags))
@@ -44,13 +46,11 @@ def _mentions(example: Example) -> list[tuple[str, list[str]]]:
     return runs
 
 
-def _invent(last_word: str, language: Language, rng: random.Random) -> list[str]:
+def _invent(last_word: str, language: Language, naming: Naming, rng: random.Random) -> list[str]:
     names = [_name(language.given_names, rng) for _ in range(1 + (rng.random() < FULL_NAME_SHARE))]
     if last_word in language.suffixes:
         return [*names, last_word]
-    if inflect_like := getattr(language.given_names, "inflect_like", None):
-        names[-1] = inflect_like(names[-1], last_word)
-    return names
+    return [*names[:-1], naming.inflect_like(names[-1], last_word)]
 
 
 def _name(names: Sequence[str], rng: random.Random) -> str:

@@ -34,7 +34,7 @@ def raised(word: str) -> str:
 
 
 def decline(phrase: str, case: str) -> str:
-    """The phrase with its last word in this case. After a mask, digit or Latin letter the suffix stands apart."""
+    """The phrase in this case. After a mask or a Latin letter the suffix stands apart."""
     *head, word = phrase.split(" ")
     suffix = CASES[case][2 * (word[-1] in _VOICELESS) + is_front(word)]
     joined = "\N{ARABIC LETTER HAMZA}" <= word[-1] <= "\N{ARABIC LETTER AE}"

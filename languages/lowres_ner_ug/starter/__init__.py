@@ -7,9 +7,10 @@ import regex
 
 from lowres_ner.plugin import Splits
 from lowres_ner.text import Document, Span
+from lowres_ner_ug.names.given import SURNAMES
 from lowres_ner_ug.names.grammar import decline
 from lowres_ner_ug.people import GIVEN_NAMES
-from lowres_ner_ug.starter.fillers import FILLERS, SURNAMES
+from lowres_ner_ug.starter.fillers import FILLERS
 from lowres_ner_ug.starter.patterns import OPENINGS, SEQUELS, THEFTS
 
 RECORDS = {"train": 480, "valid": 60, "test": 60}

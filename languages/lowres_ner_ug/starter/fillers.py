@@ -9,12 +9,6 @@ def _numbers(*bounds: int) -> tuple[str, ...]:
     return tuple(map(str, range(*bounds)))
 
 
-# Dealt out among the splits, like the given names and the sentence patterns.
-SURNAMES = _choices("""
-    ۋاڭ|لى|جاڭ|ليۇ|چېن|ياڭ|خۇاڭ|جاۋ|ۋۇ|جۇ|شۈ|سۈن|ما|خۇ|گو|خې|لىن|گاۋ|لو|جېڭ|لياڭ|شيې|سۇڭ|تاڭ|خەن|فېڭ|دېڭ|ساۋ|
-    پېڭ|زېڭ|شياۋ|تيەن|دۇڭ|پەن|سەي|جياڭ|يۈ|دۇ|يې|چېڭ|ۋېي|سۇ|لۈ|دىڭ|رېن|شېن|ياۋ|لۇ|جۇڭ|سۈي
-""")
-
 _PERSON = _choices("""
     {given} {given}|{given} {given}|{given}|{surname} فامىلىلىك|{surname} فامىلىلىك|
     {surname} فامىلىلىك {letter}|{surname} {mask}
@@ -28,13 +22,14 @@ FILLERS = {
         {year}-يىلى {month}-ئاينىڭ مەلۇم بىر كۈنى|شۇ يىلى {month}-ئاينىڭ {day}-كۈنى|{year}-يىلى {month}-ئايدا
     """),
     "NS": _choices("""
-        {area} {street} {site}|{area} {mask} {site}|{area} {street} {number}-نومۇرلۇق {building}|{street} {site}|
-        {area} {mask} يېزىسى {mask} كەنتى|{area} {mask} ئولتۇراق رايونى {number}-بىنا
+        {area} {street} {site}|{area} {mask} {site}|{area} {street} {number}-نومۇرلۇق {building}|
+        {street} {site}|{area} {mask} يېزىسى {mask} كەنتى|{area} {mask} ئولتۇراق رايونى {number}-بىنا
     """),
     "NO": _choices("{area} {office}|{area} {office}|{street} ساقچىخانىسى|جامائەت خەۋپسىزلىكى ئورگىنى"),
     "NASI": _choices("""
         {count} دانە {colour} {device}|{count} دانە {brand} ماركىلىق {device}|{brand} ماركىلىق {device}|
-        {count} دانە {thing}|{thing}|{device}|{count} تۇياق {animal}|{hour} كىلوگرام {goods}|{count} خالتا {goods}
+        {count} دانە {thing}|{thing}|{device}|{count} تۇياق {animal}|{hour} كىلوگرام {goods}|
+        {count} خالتا {goods}
     """),
     "NCGV": _choices("{amount} يۈەن|{amount} يۈەن خەلق پۇلى"),
     "NCSM": _choices("{amount} يۈەن نەق پۇل|{amount} يۈەن خەلق پۇلى|{amount} يۈەن پۇل"),
@@ -65,8 +60,8 @@ FILLERS = {
         جىنايى ئىشلار ساقچى ئەترىتى
     """),
     "device": _choices("""
-        يان تېلېفون|يان تېلېفون|خاتىرە كومپيۇتېر|تېلېۋىزور|توكلۇق ۋېلىسىپىت|موتوسىكلىت|فوتو ئاپپارات|قول سائىتى|
-        باتارېيە|سۇ پومپىسى
+        يان تېلېفون|يان تېلېفون|خاتىرە كومپيۇتېر|تېلېۋىزور|توكلۇق ۋېلىسىپىت|موتوسىكلىت|فوتو ئاپپارات|
+        قول سائىتى|باتارېيە|سۇ پومپىسى
     """),
     "thing": _choices(
         "ئالتۇن ئۈزۈك|كۈمۈش بىلەزۈك|ئالتۇن زەنجىر|گىلەم|ھەميان|خۇرۇم چاپان|دۇتار|مىس قازان|سومكا"
