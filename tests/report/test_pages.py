@@ -1,0 +1,98 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lowres_ner.plugin import EntityType, Schema, registry
+from lowres_ner.report.documents import render_documents
+from lowres_ner.report.run import render_run
+from lowres_ner.scoring.analysis import analyse
+from lowres_ner.text import Document, Span
+
+MARKUP = '"><script>x</script>'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts, self.attributes, self.inside = [], [], [], False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        if tag == "p" and dict(attrs).get("class", "").startswith("text"):
+            self.inside = True
+            self.texts.append("")
+            self.attributes.append(dict(attrs))
+
+    def handle_endtag(self, tag):
+        self.inside &= tag != "p"
+
+    def handle_data(self, data):
+        if self.inside:
+            self.texts[-1] += data
+
+
+@given(st.text("<>&\"' a\nئ\N{RIGHT-TO-LEFT OVERRIDE}𞤀", min_size=1), st.data())
+def test_the_page_holds_exactly_the_text_whatever_the_spans(text, data):
+    edges = st.sets(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted)
+    spans = [Span(*pair, "X") for pair in data.draw(st.lists(edges, max_size=4))]
+    html = render_documents([Document(text, spans)], None, None)
+    assert Page(html).texts == [text]
+    assert sum(labels.count("X") for labels in re.findall('data-label="(.*?)"', html)) == len(spans)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "direction"),
+    [
+        ("ug", "iPhone تېلېفون ئۈرۈمچى 2024 شەھىرى", "rtl"),
+        (None, "iPhone تېلېفون ئۈرۈمچى 2024 شەھىرى", "rtl"),
+        ("ug", "Ürümchi shehiri", "ltr"),
+        ("mn", "ᠮᠣᠩᠭᠣᠯ ᠤᠯᠤᠰ", "ttb"),
+        (None, "ᠮᠣᠩᠭᠣᠯ ᠤᠯᠤᠰ", "ttb"),
+        ("mn", "Монгол улс", "ltr"),
+    ],
+)
+def test_each_text_runs_in_the_direction_of_its_script(code, text, direction):
+    (attributes,) = Page(render_documents([Document(text)], registry.languages.get(code), None)).attributes
+    assert attributes["class"] == f"text {direction}"
+    assert (attributes["dir"] == "rtl") == (direction == "rtl")
+
+
+def report(**metrics):
+    gold = [Document(f"{MARKUP} {n}", [Span(0, 3, MARKUP)], id=MARKUP) for n in range(30)]
+    predicted = [*gold[:-1], gold[-1].with_entities([Span(4, 6, "LOC")])]
+    scores = analyse(gold, predicted, None, [])
+    schema = Schema("s", [EntityType(MARKUP, MARKUP, MARKUP, "red;background:url(picture)")])
+    return render_run({"valid": scores, "test": scores, **metrics}, gold, predicted, None, schema)
+
+
+def test_a_report_keeps_text_as_text_and_loads_nothing():
+    html = report(
+        encoder=MARKUP,
+        data={"name": MARKUP, "terms": MARKUP},
+        history=[{"step": 1, "epoch": 1, "loss": 2.0}, {"step": 2, "epoch": 2, "loss": 1.0, "valid_f1": 0.5}],
+    )
+    page = Page(html)
+    assert page.tags.count("svg") == 2
+    assert not {"script", "link", "img"} & set(page.tags)
+    assert not re.search(r"https?:|url\((?!#)", html)
+
+
+def test_the_worst_example_comes_first():
+    assert Page(report()).texts[0].endswith(" 29")
+
+
+@pytest.mark.parametrize(
+    ("metrics", "notice"),
+    [
+        ({"data": {"starter": True}}, "model-written"),
+        ({"baseline": {"valid_f1": 0.1, "test_f1": 0.99}}, "CRF baseline wins"),
+        ({"test": None}, "no test split"),
+    ],
+)
+def test_a_notice_shows_only_when_it_is_true(metrics, notice):
+    assert notice in report(**metrics)
+    assert notice not in report(baseline={"valid_f1": 0.99, "test_f1": 0.1})
