@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from lowres_ner.plugin import Language, Piece, Script, endings, whole_words
 from lowres_ner.text import WORD, Rule, rules
+from lowres_ner_kk import spelling, tote
 
-_SMALL = "аәбвгғдеёжзийкқлмнңоөпрстуұүфхһцчшщъыіьэюя"
-_CYRILLIC = _SMALL + _SMALL.upper()
+_CYRILLIC = spelling.CYRILLIC_LETTERS + spelling.CYRILLIC_LETTERS.upper()
+_LATIN = spelling.LATIN_LETTERS + spelling.LATIN_LETTERS.upper() + "İ"
 _CYRILLIC_RULES = (
     # What KZ-1048 looks like when read as Windows-1251. In Mongolian the first pair stands for ө instead.
     Rule.table(
@@ -36,7 +37,31 @@ SUFFIXES = (
 )  # fmt: skip
 
 # Numbers and abbreviations take their suffix after a hyphen.
-_HYPHENATED_SUFFIX = r"(?<=\S)-\p{Ll}[\p{L}\p{M}]*+"
+_HYPHENATED_SUFFIX = r"(?<=\S)-[\p{Ll}[\p{Arabic}&&\p{L}]][\p{L}\p{M}]*+"
+
+_SCRIPTS = (
+    Script(
+        "Cyrl",
+        _CYRILLIC + "«»“”№₸–—",
+        plain=_CYRILLIC + "“”—",
+        transliterations={"Arab": spelling.cyrillic_to_tote, "Latn": spelling.cyrillic_to_latin},
+    ),
+    Script(
+        "Arab",
+        spelling.TOTE_LETTERS + "،؛؟«»",
+        "rtl",
+        encoder="cino",
+        plain=spelling.TOTE_LETTERS.replace(spelling.HAMZA, "") + "،؛؟",
+    ),
+    Script(
+        "Latn",
+        _LATIN,
+        # The alphabet's first draft had eng, and Romanian keyboards put a comma under the s.
+        rules=(Rule.table({"ŋ": "ñ", "Ŋ": "Ñ", "ș": "ş", "Ș": "Ş"}),),
+        plain=_LATIN,
+        transliterations={"Cyrl": spelling.latin_to_cyrillic, "Arab": spelling.latin_to_tote},
+    ),
+)
 
 
 def extract(counts: Mapping[str, int], min_count: int) -> list[Piece]:
@@ -47,10 +72,9 @@ def extract(counts: Mapping[str, int], min_count: int) -> list[Piece]:
 KAZAKH = Language(
     code="kk",
     name="Kazakh",
-    scripts=(Script("Cyrl", _CYRILLIC + "«»“”№₸–—", plain=_CYRILLIC + "“”—"),),
+    scripts=_SCRIPTS,
     rules=(
-        rules.INVISIBLES,
-        rules.JOINERS,
+        *tote.RULES,
         rules.SPACES,
         rules.COMPOSE,
         rules.DIGITS,
@@ -61,7 +85,8 @@ KAZAKH = Language(
     word=f"{_HYPHENATED_SUFFIX}|{WORD}",
     extractor="kazakh",
     schemas=("kaznerd", "kk-general"),
-    samples=("Айгүл Серікқызы 2020 жылы Алматыдан Шымкентке көшті.", "Нұрлан ҚазҰУ-да оқиды."),
+    samples=("Айгүл Серікқызы 2020 жылы Алматыдан Шымкентке көшті.", "Нұрлан ҚазҰУ-да оқиды.", "ايگۇل قۇلجادا تۇرادى.", "Nūrlan Şymkentke bardy."),
     ocr={"Cyrl": "kaz"},
+    sections={"facts": (("АНЫҚТАДЫ", "А Н Ы Қ Т А Д Ы"), ("ҮКІМ ЕТТІ", "ҚАУЛЫ ЕТТІ", "ШЕШТІ", "ШЕШІМ ЕТТІ"))},
     suffixes=SUFFIXES,
 )

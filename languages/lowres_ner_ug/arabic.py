@@ -29,15 +29,7 @@ def _vowel_or_consonant(match: "regex.Match[str]") -> str:
 
 
 RULES = (
-    # The vowel e has no presentation forms, so fonts borrow heh's. NFKC would make all four the same.
-    rules.presentation_forms(
-        {
-            "\N{ARABIC LETTER HEH ISOLATED FORM}": E,
-            "\N{ARABIC LETTER HEH FINAL FORM}": E,
-            "\N{ARABIC LETTER HEH INITIAL FORM}": H,
-            "\N{ARABIC LETTER HEH MEDIAL FORM}": H,
-        }
-    ),
+    rules.presentation_forms(rules.AE_AND_HEH),
     rules.INVISIBLES,
     Rule.table(
         {
@@ -61,7 +53,7 @@ RULES = (
     rules.drop_marks("\N{ARABIC FATHATAN}-\N{ARABIC SUKUN}"),
     # Old fonts put e at teh marbuta. A word that starts with a bare alef or has other letters is Arabic.
     Rule(
-        rf"(?<!\p{{L}})(?!ا)[{LETTERS}]++ة[{LETTERS}ة]*+(?!\p{{L}})", lambda match: match[0].replace("ة", E)
+        rf"(?<!\p{{L}})(?!ا)[{LETTERS}]++ة[{LETTERS}ة]*+(?!\p{{L}})", lambda match: match[0].replace("ة", E), needs="ة"
     ),
     Rule(f"[{_HEH}{_FARSI_YEH}]+", _vowel_or_consonant),
 )

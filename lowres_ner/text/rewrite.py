@@ -24,11 +24,13 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
 class Rule:
     """Replace each match of `pattern` by a fixed text, or by what a function makes of the match.
 
-    A rule may look at its own word, but never across a space.
+    A rule may look at its own word, but never across a space. `needs` is for speed alone: a character set
+    of which every match holds one, for a pattern that is slow to search for.
     """
 
     pattern: str
     replacement: "str | Callable[[regex.Match[str]], str]"
+    needs: str = ""
 
     @classmethod
     def table(cls, table: Mapping[str, str]) -> "Rule":
@@ -42,7 +44,13 @@ class Rule:
     def _compiled(self) -> "regex.Pattern[str]":
         return compile_pattern(self.pattern)
 
+    @cached_property
+    def _needed(self) -> "regex.Pattern[str]":
+        return compile_pattern(f"[{self.needs}]")
+
     def edits(self, text: str) -> list[Edit]:
+        if self.needs and self._needed.search(text) is None:
+            return []
         first = self._compiled.search(text)
         if first is None:
             return []

@@ -23,15 +23,24 @@ HYPHENS = Rule("[\N{HYPHEN}\N{NON-BREAKING HYPHEN}]|(?<=\\d)[\N{EN DASH}\N{MINUS
 
 # NFC, a cluster at a time. Sorting marks takes quadratic time, so a cluster is cut after 30 of them.
 COMPOSE = Rule(
-    r"\P{M}?[\p{M}\p{NFC_QC=M}]{1,30}|\p{NFC_QC=N}", lambda match: unicodedata.normalize("NFC", match[0])
+    r"\P{M}?[\p{M}\p{NFC_QC=M}]{1,30}|\p{NFC_QC=N}", lambda match: unicodedata.normalize("NFC", match[0]), needs=r"\p{M}\P{NFC_QC=Y}"
 )
 
 # Between letters a tatweel only stretches the word. Anywhere else it was typed as a dash.
 TATWEEL = Rule(
     r"(?<=[\p{Arabic}&&\p{L}]|\p{M})(\N{ARABIC TATWEEL}++)(?=[\p{Arabic}&&\p{L}]|\p{M})|\N{ARABIC TATWEEL}+",
     lambda match: "" if match[1] else "-",
+    needs="\N{ARABIC TATWEEL}",
 )
 
+# For `presentation_forms`, in the alphabets whose vowel e is AE. That letter has no forms of its own, so fonts
+# borrow heh's, and NFKC would make all four the same letter.
+AE_AND_HEH = {
+    "\N{ARABIC LETTER HEH ISOLATED FORM}": "\N{ARABIC LETTER AE}",
+    "\N{ARABIC LETTER HEH FINAL FORM}": "\N{ARABIC LETTER AE}",
+    "\N{ARABIC LETTER HEH INITIAL FORM}": "\N{ARABIC LETTER HEH DOACHASHMEE}",
+    "\N{ARABIC LETTER HEH MEDIAL FORM}": "\N{ARABIC LETTER HEH DOACHASHMEE}",
+}
 # Tables for `cyrillic_lookalikes`, for the alphabets that have these letters.
 BARRED_O = {
     "\N{LATIN CAPITAL LETTER O WITH MIDDLE TILDE}": "Ө",
@@ -51,7 +60,7 @@ SCHWA_AND_SHHA = {
 
 def drop_marks(marks: str) -> Rule:
     """Delete the marks in this character set, so that each stays within its letter's offsets."""
-    return Rule(f"([^\\s{marks}]?)[{marks}]+", lambda match: match[1])
+    return Rule(f"([^\\s{marks}]?)[{marks}]+", lambda match: match[1], needs=marks)
 
 
 def presentation_forms(overrides: Mapping[str, str]) -> Rule:
@@ -71,5 +80,5 @@ def cyrillic_lookalikes(extra: Mapping[str, str]) -> Rule:
     roman_numeral = rf"[IVX]{{2,}}+[{own}&&\p{{Ll}}]"
     mixed = rf"(?:{own}++[{intruders}]|[{intruders}]++{own})[{own}{intruders}]*+"
     return Rule(
-        rf"(?<!\p{{L}})(?!{roman_numeral}){mixed}(?!\p{{L}})", lambda match: match[0].translate(translation)
+        rf"(?<!\p{{L}})(?!{roman_numeral}){mixed}(?!\p{{L}})", lambda match: match[0].translate(translation), needs=intruders
     )

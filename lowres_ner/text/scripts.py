@@ -32,6 +32,13 @@ _LETTER = compile_pattern(_ANY)
 _LOWER_CASE_WORD = compile_pattern(r"(?<![\w'’\p{Cf}-])[\p{Latin}&&\p{Ll}]{2}")
 
 
+def cased_like(model: str, word: str) -> str:
+    """A small-letter word with the capitals of the word that it transliterates: none, the first or all."""
+    if model.isupper() and len(model.lstrip("-")) > 1:
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word
+
+
 def letter_class(code: str) -> str:
     """A character set of the script's letters. Kana count as Han, so that Japanese is one script."""
     if code == "Zzzz":

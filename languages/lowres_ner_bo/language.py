@@ -1,0 +1,51 @@
+"""Tibetan. Nothing marks its words, so the model tags syllables."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+
+from lowres_ner.plugin import Language, Piece, Script, whole_words
+from lowres_ner.text import SENTENCE_END, WORD
+from lowres_ner_bo import stacks
+
+# The block without its digits, astrological signs and the composed letters that normalisation takes apart.
+_LETTERS = "".join(
+    character
+    for character in map(chr, range(0x0F01, 0x0FBD))
+    if unicodedata.category(character)[0] in "LMP" and not unicodedata.decomposition(character)
+)
+_PARTICLES = ("འི", "འིས", "འོ", "འང", "འམ", "ས", "ར")
+# After a final ཀ or ག the shad is left out, and the space alone ends the clause.
+_SILENT_SHAD = r"(?<=[ཀག][\u0F72\u0F74\u0F7A\u0F7C]?)(?= ++[\u0F40-\u0F6C])"
+_STACK = re.compile(stacks.STACK)
+
+
+def extract(counts: Mapping[str, int], min_count: int) -> list[Piece]:
+    """The text's syllables, commonest first, then the stacks of letters that spell rarer ones."""
+    found: Counter[Piece] = Counter()
+    for form, count in counts.items():
+        for stack in _STACK.finditer(form):
+            found[Piece(stack[0], initial=stack.start() == 0)] += count
+    common = sorted((piece for piece in found if found[piece] >= min_count), key=lambda p: (-found[p], p))
+    return list(dict.fromkeys(whole_words(counts, min_count) + common))
+
+
+TIBETAN = Language(
+    code="bo",
+    name="Tibetan",
+    scripts=(Script("Tibt", _LETTERS, spaced=False, encoder="cino"),),
+    rules=stacks.RULES,
+    word=f"{stacks.WORD}|{WORD}",
+    separator=stacks.TSHEG,
+    sentence_end=f"{SENTENCE_END}|{_SILENT_SHAD}",
+    cautions={
+        "[\ue000-\uf8ff]": "the text has private-use characters, as some PDF fonts give for stacks of letters. "
+        "They are kept, but a model cannot read them. OCR of the pages may give better text."
+    },
+    extractor="tibetan",
+    schemas=("bo-general",),
+    samples=("བཀྲ་ཤིས་ལྷ་སར་ཕྱིན།", "སྒྲོལ་མས་༢༠༢༠་ལོར་གཞིས་ཀ་རྩེའི་སློབ་གྲྭར་དཔེ་ཆ་བསླབས།"),
+    ocr={"Tibt": "bod"},
+    suffixes=_PARTICLES,
+)
