@@ -11,6 +11,7 @@ from lowres_ner.errors import DataError
 from lowres_ner.plugin import DataFile, Dataset, Language
 
 log = logging.getLogger("lowres_ner")
+_NOT_CORPORA = {"readme", "license", "licence", "info"}
 _NAMES = {
     "train": {"train", "training"},
     "valid": {"valid", "validation", "val", "dev", "devel", "development", "testa"},
@@ -30,7 +31,7 @@ def _fetch(dataset: Dataset, file: DataFile) -> Path:
         with local.open("rb") as stream:
             if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
                 raise DataError(
-                    f"this is not the file that {dataset.name} names: its checksum differs. Get it again from "
+                    f"this is not the file of {dataset.name}: its checksum differs. Get it again from "
                     f"{file.url}, or use your own version with --data {local.parent}.",
                     local,
                 )
@@ -52,13 +53,21 @@ def _words(path: Path) -> set[str]:
     return set(re.findall("[a-z]+", path.name.lower()))
 
 
+def part_named(path: Path) -> str | None:
+    """The part of a corpus that the file's name says, if it says one."""
+    parts = [part for part, names in _NAMES.items() if _words(path) & names]
+    return parts[0] if len(parts) == 1 else None
+
+
 def folder_files(folder: Path, language: Language | None) -> dict[str, Path]:
     """A folder's files by the part that their names give, or under "all" its one corpus."""
     entries = [
         path
         for path in sorted(folder.iterdir())
-        if not path.name.startswith(".") and path.suffix.lower() != ".md"
-        if not _words(path) & {"readme", "license", "licence"} and (path.is_file() or brat_files(path))
+        if not path.name.startswith(".")
+        and path.suffix.lower() != ".md"
+        and path.name not in ("labels.txt", "label.json")
+        if not _words(path) & _NOT_CORPORA and (path.is_file() or brat_files(path))
     ]
     if any(path.suffix == ".ann" for path in entries):
         return {"all": folder}

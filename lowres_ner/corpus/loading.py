@@ -29,7 +29,7 @@ def load_splits(
 ) -> Splits:
     """Load a named data set, a folder, one file (split 8:1:1) or the files of each part.
 
-    A missing validation part is a tenth of the training file. With nothing named, the language's starter corpus.
+    A missing validation part is a tenth of the training file. With nothing named, the starter corpus.
     """
     named = {part: Path(path) for part, path in (("train", train), ("valid", valid), ("test", test)) if path}
     if data and named:
@@ -43,7 +43,7 @@ def load_splits(
     if not (data := data or language.starter):
         own = [name for name, known in registry.datasets.items() if known.language == language.code]
         raise UsageError(
-            f"{language.name} has no starter corpus. Supply labelled sentences, in CoNLL or JSONL for example, "
+            f"{language.name} has no starter corpus. Supply labelled sentences, such as CoNLL or JSONL, "
             "with --data FILE or with --train, --valid and --test."
             + "".join(f" Or use a public corpus: --data {name}." for name in own[:1])
         )

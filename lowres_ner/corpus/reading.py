@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath
-from lowres_ner.plugin import InputFile, Language, Match, quote, registry
+from lowres_ner.plugin import Finding, InputFile, Language, Match, quote, registry
 from lowres_ner.plugin.findings import Report, logged
 from lowres_ner.plugin.input_file import MAX_DOCUMENT
-from lowres_ner.text import Document
+from lowres_ner.text import Document, Source
 
 Reader = Callable[[InputFile], Iterator[Document]]
 
@@ -54,20 +54,29 @@ def read(
 ) -> Iterator[Document]:
     """The documents of a labelled corpus file, or of a brat folder, one at a time.
 
-    Whatever is skipped or left out goes to `report`, or else to the log. With `keep_going`, so do bad records.
+    What is skipped or left out goes to `report`, or else to the log. With `keep_going`, so do bad records.
     Without `keep_source`, each document's source is its place in this file, even if it names an earlier one.
     """
     path, language = Path(path), as_language(language)
     reader = named_reader(format) if format else None
     count = 0
     with nullcontext(report) if report else logged() as tell:
-        for part in (path.is_dir() and brat_files(path)) or [path]:
+        for part in _brat_folder(path, tell) or [path]:
             file = InputFile(part, tell, language, keep_going=keep_going, keep_source=keep_source)
             for document in (reader or _reader_of(file))(file):
                 count += 1
                 yield within_limit(document)
     if not count:
         raise DataError("there is no labelled record in it. Label some, or name another file.", path)
+
+
+def _brat_folder(path: Path, report: Report) -> list[Path]:
+    if not (path.is_dir() and (found := brat_files(path))):
+        return []
+    for text in sorted(path.rglob("*.txt")):
+        if not text.with_suffix(".ann").exists():
+            report(Finding("warning", "record-skipped", "skipped: it has no .ann file.", Source(str(text))))
+    return found
 
 
 def _reader_of(file: InputFile) -> Reader:

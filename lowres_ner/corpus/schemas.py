@@ -24,7 +24,7 @@ def resolve_schema(name_or_toml: StrPath | None, splits: Splits, language: Langu
     schema = find_schema(chosen)
     if strangers := sorted(places.keys() - set(schema.labels)):
         raise DataError(
-            f'the type {quote(strangers[0])} is not in the schema "{schema.name}" ({", ".join(schema.labels)}). '
+            f'the type {quote(strangers[0])} is not in "{schema.name}" ({", ".join(schema.labels)}). '
             "Correct the label, or leave out --schema to take the types from the data.",
             places[strangers[0]],
         )
@@ -75,3 +75,11 @@ def _entity_type(fields: dict[str, Any], path: Path) -> EntityType:
             raise DataError(f'{where} is {quote(value)}. Write it like "#ffb3b3".', path)
     name = fields["name"].upper()
     return EntityType(**{"person": name in _PEOPLE, "place": name in _PLACES, **fields})
+
+
+def known_types(language: Language | None) -> Schema:
+    """The types of the language's schemas or, with no language, of all: for their readable names."""
+    names = language.schemas if language and language.code != "und" else list(registry.schemas)
+    types = [entity_type for name in names for entity_type in registry.schemas.find(name).types]
+    first = {entity_type.name: entity_type for entity_type in reversed(types)}
+    return Schema("known", [first[name] for name in dict.fromkeys(known.name for known in types)])

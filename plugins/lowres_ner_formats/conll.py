@@ -15,6 +15,8 @@ from lowres_ner_formats.tokens import from_tokens, to_tokens
 _SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".bioes", ".bmes", ".bilou")
 _SETTING = re.compile(r"#\s*(\w[\w .-]{0,40}?) ?= (.*)")
 _BARE_TYPE = re.compile(r"[A-Za-z][A-Za-z_-]+")
+# The start of an entity, and not of one of CoNLL-2003's phrases.
+_OPENS = re.compile(r"[BSU]-(?!(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP)$)[A-Za-z]{2}")
 _MAX_TOKENS = 5_000_000
 
 
@@ -40,6 +42,7 @@ class _Layout:
     ragged: bool
     token: int
     tag: int
+    other_tags: list[int]
 
     @property
     def tags(self) -> list[str]:
@@ -58,7 +61,11 @@ def _layout(file: InputFile) -> _Layout:
     full = [row for row in rows if len(row) == width]
     columns = [i for i in range(1, width) if 2 * sum(looks_like_tag(row[i]) for row in full) > len(full)]
     numbers = [row[0] for row in full]
-    numbered = width > 2 and numbers[0] in ("0", "1") and 10 * sum(map(str.isdigit, numbers)) > 9 * len(full)
+    numbered = (
+        width > 2
+        and (len(full) > 2 or numbers[0] == "1")
+        and 10 * sum(map(str.isdigit, numbers)) > 9 * len(full)
+    )
     if numbered and columns:
         tag = columns[0]
     elif columns and not any(row[-1] in OUTSIDE for row in full):
@@ -66,7 +73,11 @@ def _layout(file: InputFile) -> _Layout:
     else:
         tag = -1
     ragged = len(widths) > 2 and usual < 0.9 * len(rows)
-    return _Layout(rows, width, ragged, int(numbered), -1 if tag == width - 1 else tag)
+    token = int(numbered)
+    others = [
+        i for i in range(token + 1, width) if i != tag % width and any(_OPENS.match(r[i]) for r in full)
+    ]
+    return _Layout(rows, width, ragged, token, -1 if tag == width - 1 else tag, [] if ragged else others)
 
 
 def match(file: InputFile) -> Match:
@@ -105,7 +116,7 @@ def read(file: InputFile) -> Iterator[Document]:
                 tokens, tags, lines, meta = [], [], [], {}
             continue
         if line[0] == "#":
-            if setting := _SETTING.match(line.rstrip("\r\n")):
+            if len(cells) > 2 and (setting := _SETTING.match(line.rstrip("\r\n"))):
                 meta[setting[1]] = setting[2]
                 continue
             tag = cells[tag_column] if len(cells) == width else ""
@@ -113,8 +124,8 @@ def read(file: InputFile) -> Iterator[Document]:
                 continue
         if len(cells) != width:
             cells = _odd_row(file, layout, cells, number)
-        if token_column and cells[1] != cells[tag_column] and tag_column > 0:
-            _further_tags(file, cells[tag_column + 1 :], cells[tag_column], cells[1], number)
+        elif layout.other_tags:
+            _other_tags(file, layout, cells, number)
         tokens.append(cells[token_column])
         tags.append(cells[tag_column])
         lines.append(number)
@@ -137,11 +148,15 @@ def _odd_row(file: InputFile, layout: _Layout, cells: list[str], line: int) -> l
     return cells
 
 
-def _further_tags(file: InputFile, cells: list[str], own: str, token: str, line: int) -> None:
-    for cell in cells:
-        if cell.startswith("B-") and cell != own:
-            message = f"{quote(cell)} on {quote(token)} is left out: only the first column of tags is read."
-            file.say("span-left-out", message, line)
+def _other_tags(file: InputFile, layout: _Layout, cells: list[str], line: int) -> None:
+    for tag in (cells[column] for column in layout.other_tags):
+        if _OPENS.match(tag) and tag != cells[layout.tag]:
+            what = f"{quote(tag)} on {quote(cells[layout.token])}"
+            file.say(
+                "span-left-out",
+                f"{what} is left out: only column {layout.tag % layout.width + 1} is read.",
+                line,
+            )
 
 
 def lines(document: Document, output: Output) -> str:

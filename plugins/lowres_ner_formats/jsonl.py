@@ -54,7 +54,7 @@ def _tokens(value: Any, text: str) -> list[Offsets] | None:
 def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Document | None:
     text_key = "data" if "text" not in fields and isinstance(fields.get("data"), str) else "text"
     text, key = fields.get(text_key), _span_key(fields)
-    items = fields[key] if key and file.labelled else []
+    items = fields[key] if key else []
     if not isinstance(text, str):
         held = "".join(
             f" The span {s.start}-{s.end} ({quote(s.label)}) is out of range." for s in map(_span, items[:1])
@@ -68,10 +68,14 @@ def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Docume
         why = "nobody has answered this task" if key else 'this record has no "entities"'
         if rules.unfinished(file, line, why):
             return None
-    by_user: dict[str, list[Span]] = {}
-    for item in items:
-        by_user.setdefault(str(item.get("user")) if isinstance(item, dict) else "", []).append(_span(item))
-    spans = unit(file, line, text, rules.one_annotator(file, line, list(by_user.values()) or [[]]))
+    spans: list[Span] = []
+    with rules.if_wanted(file):
+        by_user: dict[str, list[Span]] = {}
+        for item in items:
+            by_user.setdefault(str(item.get("user")) if isinstance(item, dict) else "", []).append(
+                _span(item)
+            )
+        spans = unit(file, line, text, rules.one_annotator(file, line, list(by_user.values()) or [[]]))
     tokens = _tokens(fields.get("tokens"), text)
     used = (text_key, key or "", "" if tokens is None else "tokens")
     return Document(text, spans, tokens=tokens, **identity(file, line, fields, used))

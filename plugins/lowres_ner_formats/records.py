@@ -5,14 +5,15 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import InputFile, quote
-from lowres_ner.text import Document, Source
+from lowres_ner.text import Source
 
 MAX_NESTING = 100
 Record = dict[str, Any]
+T = TypeVar("T")
 
 _START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _SPACE = re.compile(r"\s*")
@@ -30,11 +31,6 @@ def is_json(file: InputFile) -> bool:
     return bool(_START.match(file.head))
 
 
-def has_key(file: InputFile, *keys: str) -> bool:
-    """Whether the head of a JSON file has one of these keys, at any depth."""
-    return is_json(file) and bool(re.search(rf'(?<!\\)"({"|".join(keys)})"\s*:', file.head))
-
-
 def _checked(value: object, raw: str) -> Record:
     if not isinstance(value, dict):
         raise BadRecord(f"{quote(raw.strip())} is not a JSON object. Each record must be one.")
@@ -46,15 +42,19 @@ def _checked(value: object, raw: str) -> Record:
                 break
         else:
             raise BadRecord(_TOO_DEEP)
-    if _SURROGATE_ESCAPE.search(raw):
-        try:
-            json.dumps(value, ensure_ascii=False).encode()
-        except UnicodeEncodeError as error:
-            raise BadRecord(
-                f"{error.object[error.start]!a} is half of a character (a lone surrogate), probably an "
-                "emoji that was cut in two. Remove it or restore its other half."
-            ) from error
-    return value
+    return whole_characters(value) if _SURROGATE_ESCAPE.search(raw) else value
+
+
+def whole_characters(record: Record) -> Record:
+    """The record, if no escape in it left half a character."""
+    try:
+        json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise BadRecord(
+            f"{error.object[error.start]!a} is half of a character (a lone surrogate), probably an "
+            "emoji that was cut in two. Remove it or restore its other half."
+        ) from error
+    return record
 
 
 def _complaint(error: Exception) -> str:
@@ -117,8 +117,8 @@ def _values(file: InputFile) -> Iterator[tuple[int, object, str]]:
     return _whole_values(file) if whole else _line_values(file)
 
 
-def read_records(file: InputFile, build: Callable[[Record, int], Document | None]) -> Iterator[Document]:
-    """The documents that `build` makes of each record and its line. It may skip one, or raise BadRecord."""
+def read_records(file: InputFile, build: Callable[[Record, int], T | None]) -> Iterator[T]:
+    """What `build` makes of each record and its line. It may skip one, or raise BadRecord."""
     for line, value, raw in _values(file):
         try:
             document = build(_checked(value, raw), line)

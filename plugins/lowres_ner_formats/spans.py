@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 from lowres_ner.plugin import InputFile, quote
@@ -82,6 +83,11 @@ def in_either_unit(file: InputFile, line: int, text: str, spans: list[Span]) -> 
     converted = checked(text, from_utf16(text, spans))
     file.say("utf-16", "these offsets count UTF-16 units, and are converted.", line, "note")
     return converted
+
+
+def if_wanted(file: InputFile) -> AbstractContextManager[None]:
+    """Around the reading of spans: a bad one does not stop whoever wants only the texts."""
+    return suppress() if file.labelled else suppress(BadRecord)
 
 
 def unfinished(file: InputFile, line: int, why: str) -> bool:

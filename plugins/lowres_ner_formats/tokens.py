@@ -8,11 +8,10 @@ from typing import Any
 import regex
 
 from lowres_ner.plugin import InputFile, Output
-from lowres_ner.text import Document, Offsets, Span, spans_to_tags
+from lowres_ner.text import UNSPACED, Document, Offsets, Span, spans_to_tags
 from lowres_ner_formats.tags import TokenSpan
 
-_UNSPACED = ("Hani", "Hira", "Kana", "Tibt", "Thai", "Laoo", "Khmr", "Mymr", "Yiii", "Lana", "Java", "Bali")
-# ISO 15924 codes for mixtures and variants, which are not Unicode scripts. Their letters are listed above.
+# ISO 15924 codes for mixtures and variants, which are not Unicode scripts. Han and kana cover them.
 _MIXTURES = ("Hans", "Hant", "Jpan", "Hrkt")
 _LETTER = regex.compile(r"\p{L}")
 # Without a language: a syllable with its tsheg, an ideograph, a run of word characters, or one other sign.
@@ -25,7 +24,9 @@ _UNBROKEN = regex.compile(r"(?V1)[\S\N{NARROW NO-BREAK SPACE}]+")
 
 @cache
 def _unspaced(more: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile("[" + "".join(rf"\p{{Script={code}}}" for code in _UNSPACED + more) + "]")
+    return regex.compile(
+        "[" + "".join(rf"\p{{Script={code}}}" for code in (*UNSPACED, "Hira", "Kana", *more)) + "]"
+    )
 
 
 def _gaps(tokens: Sequence[str], file: InputFile) -> list[str] | None:
@@ -94,12 +95,14 @@ def from_tokens(
 
 
 def to_tokens(document: Document, output: Output) -> tuple[list[str], list[str]]:
-    """Tokens and IOB2 tags. A token is cut where a span starts or ends inside it, so that none is widened."""
+    """Tokens and IOB2 tags. A token is cut where a span starts or ends inside it."""
     text = document.text
     offsets = document.tokens
     if offsets is None:
         offsets = [found.span() for found in _WORD.finditer(text)]
-    edges = sorted({edge for span in document.entities for edge in (span.start, span.end)}, reverse=True)
+    # A prediction is widened to a corpus's own tokens instead, as in scoring, so that its lines match the gold.
+    exact = [span for span in document.entities if span.score is None or document.tokens is None]
+    edges = sorted({edge for span in exact for edge in (span.start, span.end)}, reverse=True)
     starts, ends = [], []
     for start, end in offsets:
         token = text[start:end]

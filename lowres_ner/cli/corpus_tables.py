@@ -1,0 +1,23 @@
+"""Plain tables for the corpus commands."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    """Names on the left, figures to the right."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells)
+
+
+def counts_table(parts: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
+    """Records, words and entities by type, with a column for each part."""
+    types = dict.fromkeys(label for _, counts in reversed(parts) for label in counts["types"])
+    return table(
+        [
+            ["", *(name for name, _ in parts)],
+            *([key, *(counts[key] for _, counts in parts)] for key in ("records", "words", "entities")),
+            *([f"  {label}", *(counts["types"].get(label, 0) for _, counts in parts)] for label in types),
+        ]
+    )

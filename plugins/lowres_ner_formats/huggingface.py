@@ -1,0 +1,113 @@
+"""Hugging Face's layout: a JSON record with a list of tokens and a list of tags, by name or by number."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from lowres_ner.errors import DataError
+from lowres_ner.plugin import Format, InputFile, Match, Output, quote, record
+from lowres_ner.text import Document
+from lowres_ner_formats.records import BadRecord, Record, dumps, first_record, identity, read_records
+from lowres_ner_formats.spans import unfinished
+from lowres_ner_formats.tags import TagReader
+from lowres_ner_formats.tokens import from_tokens, to_tokens
+
+_TOKENS = ("tokens", "words")
+_TAGS = ("ner_tags", "tags", "ner", "labels")
+_NAME_FILES = ("labels.txt", "label.json", "dataset_info.json")
+
+
+def _key(fields: Record, keys: tuple[str, ...]) -> str | None:
+    return next((key for key in keys if isinstance(fields.get(key), list)), None)
+
+
+def _names_in(value: Any) -> dict[int, str]:
+    """Tags by number, from a list, from a table of numbers by tag, or from a data set's description."""
+    match value:
+        case {"features": {"ner_tags": feature}} | {"features": {"tags": feature}}:
+            return _names_in(feature)
+        case {"feature": inner} | {"names": inner} | [dict() as inner]:
+            return _names_in(inner)
+        case list():
+            return dict(enumerate(map(str, value)))
+        case dict():
+            return {number: name for name, number in value.items() if type(number) is int}
+    return {}
+
+
+class TaggedRecords:
+    """Makes documents of one file's records of tokens and tags."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
+        # The first record alone may have too few tags to show the scheme.
+        self._reader = TagReader(file, re.findall(r"\b[BIESLUM]-[A-Za-z]\w+(?=['\" ,])", file.head))
+        self.finish = self._reader.finish
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        for name in _NAME_FILES:
+            if (path := self._file.path.with_name(name)).is_file():
+                text = replace(self._file, path=path).text()
+                try:
+                    return _names_in(
+                        re.findall(r"[^\s,]+", text) if path.suffix == ".txt" else json.loads(text)
+                    )
+                except (ValueError, RecursionError) as error:
+                    raise DataError("this is not valid JSON. Correct it.", path) from error
+        raise DataError(
+            "the tags are numbers, and nothing says what they stand for. Put labels.txt beside this file, "
+            "with a tag on each line from number 0 on (O, B-PER, ...), or the data set's dataset_info.json.",
+            self._file.name,
+        )
+
+    def _tag(self, tag: object) -> str:
+        if isinstance(tag, str):
+            return tag.strip()
+        if type(tag) is not int or tag not in self._names:
+            raise BadRecord(f"the tag {quote(tag)} has no name. Correct it, or add it to the list of tags.")
+        return self._names[tag]
+
+    def document(self, fields: Record, line: int) -> Document | None:
+        file, token_key, tag_key = self._file, _key(fields, _TOKENS), _key(fields, _TAGS)
+        if token_key is None or not all(isinstance(token, str) for token in fields[token_key]):
+            raise BadRecord('this record has no "tokens", a list of strings. Add them.')
+        if tag_key is None and unfinished(file, line, "this record has no tags"):
+            return None
+        tokens, spans = fields[token_key], []
+        # Numbers need their names, which whoever wants only the texts should not be asked for.
+        if tag_key and (file.labelled or all(isinstance(tag, str) for tag in fields[tag_key])):
+            if len(fields[tag_key]) != len(tokens):
+                raise BadRecord(f"{len(tokens)} tokens have {len(fields[tag_key])} tags. Give each one tag.")
+            spans = self._reader.spans(tokens, list(map(self._tag, fields[tag_key])), [line] * len(tokens))
+        text = fields["text"] if isinstance(fields.get("text"), str) else None
+        own = identity(file, line, fields, (token_key, tag_key or "", "" if text is None else "text"))
+        document = from_tokens(file, line, tokens, spans, text=text, id=own["id"], meta=own["meta"])
+        return replace(document, source=own["source"])
+
+
+def match(file: InputFile) -> Match:
+    fields = first_record(file)
+    token_key, tag_key = _key(fields, _TOKENS), _key(fields, _TAGS)
+    if token_key is None or not all(isinstance(token, str) for token in fields[token_key]):
+        return Match.NO
+    tagged = tag_key and not any(isinstance(tag, list | dict) for tag in fields[tag_key])
+    return Match.EXACT if tagged or "text" not in fields else Match.NO
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    records = TaggedRecords(file)
+    yield from read_records(file, records.document)
+    records.finish()
+
+
+def lines(document: Document, output: Output) -> str:
+    tokens, tags = to_tokens(document, output)
+    kept = {key: value for key, value in record(document).items() if key not in ("entities", "tokens")}
+    return dumps({"id": document.id, "tokens": tokens, "ner_tags": tags} | kept) + "\n"
+
+
+FORMAT = Format("huggingface", "JSONL with tokens and ner_tags", ".jsonl", match, read, lines)
