@@ -1,0 +1,72 @@
+"""A glyph on a page, and the strokes that only stretch words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from unicodedata import bidirectional
+
+UNKNOWN = "\N{REPLACEMENT CHARACTER}"
+KASHIDA = "\N{ARABIC TATWEEL}"
+
+
+@dataclass(slots=True)
+class Glyph:
+    """Coordinates are in points, turned by `angle` degrees so that the baseline is level. y grows upwards."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    order: int = 0
+    angle: int = 0
+    run: int = 0
+    """The number of its text object, in files that open one for each directional run."""
+    shape: tuple[int, int] = (0, 0)
+    """Its font and its number there."""
+    rtl: bool = False
+    """Set once the glyph is known to be read from right to left."""
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+def mark_kashidas(glyphs: list[Glyph]) -> None:
+    """Find the strokes in justified Arabic-script words. LibreOffice gives them no text, or a stray one.
+
+    They stand only between letters, and overlap each other or those letters to fill the gap exactly.
+    """
+    uses: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for place in range(1, len(glyphs) - 1):
+        uses[glyphs[place].shape].append(place)
+    strokes = [places for places in uses.values() if _stretches(places, glyphs)]
+    for places in strokes:
+        for place in places:
+            glyphs[place].text = KASHIDA
+
+
+def _is_arabic(glyph: Glyph) -> bool:
+    return bool(glyph.text) and bidirectional(glyph.text[0]) == "AL"
+
+
+def _overlap(glyph: Glyph, other: Glyph) -> float:
+    width = glyph.right - glyph.left
+    shared = min(glyph.right, other.right) - max(glyph.left, other.left)
+    return shared / width if width > 0 and other.y == glyph.y else 0
+
+
+def _stretches(places: list[int], glyphs: list[Glyph]) -> bool:
+    first = glyphs[places[0]]
+    if not (first.text == UNKNOWN or first.text.isalnum()):
+        return False
+    pairs = [(glyphs[place], glyphs[place + step]) for place in places for step in (-1, 1)]
+    others = [other for _, other in pairs if other.shape != first.shape]
+    if not others or sum(map(_is_arabic, others)) < 0.9 * len(others):
+        return False
+    if not _is_arabic(first):
+        return any(0.15 < _overlap(glyph, other) < 1 for glyph, other in pairs)
+    # A real letter is seldom doubled, and the second strike of a fake bold covers the first almost wholly.
+    doubled = sum(
+        other.shape == first.shape and 0.05 < _overlap(glyph, other) < 0.7 for glyph, other in pairs
+    )
+    return doubled >= max(8, len(places) / 2)

@@ -1,0 +1,173 @@
+"""Glyphs to lines: left to right within a line, and the lines in reading order."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+import regex
+
+from lowres_ner_documents.bidi import kind
+from lowres_ner_documents.glyphs import Glyph
+
+Rules = Sequence[tuple[float, float, float]]
+_NARROWEST_SPACE = 0.14  # Like all distances here, in multiples of the font size.
+_MARK = regex.compile(r"\p{Mn}")
+_ARABIC_MARK = regex.compile(r"[\p{scx=Arabic}\p{scx=Hebrew}]")
+_DIRECTION_MARKS = regex.compile(r"[\p{Bidi_Control}\N{ZERO WIDTH NO-BREAK SPACE}]")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Glyphs as they stand on the page, with single spaces between words and none at the ends."""
+
+    glyphs: list[Glyph]
+    left: float
+    right: float
+    y: float
+    size: float
+    order: int
+
+    @classmethod
+    def of(cls, glyphs: list[Glyph]) -> "Line":
+        return cls(
+            glyphs,
+            min(glyph.left for glyph in glyphs),
+            max(glyph.right for glyph in glyphs),
+            median(glyph.y for glyph in glyphs),
+            median(glyph.size for glyph in glyphs),
+            min(glyph.order for glyph in glyphs),
+        )
+
+    def overlaps(self, other: "Line") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+def find_lines(glyphs: list[Glyph], rules: Rules = ()) -> list[Line]:
+    glyphs = _with_marks(glyphs)
+    # Where a file draws its spaces, only a wide gap is one more. Some leave them out at a change of direction.
+    word_gap = 0.22 if any(glyph.text == " " for glyph in glyphs) else _NARROWEST_SPACE
+    pieces = [piece for run in _runs(glyphs) for piece in _cut(run, rules)]
+    return _in_reading_order([Line.of(_spaced(line, word_gap)) for line in _mended(pieces, rules)])
+
+
+def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
+    """Join each mark to its letter, so that no sorting can part a stack."""
+    bases: list[Glyph] = []
+    marks: list[tuple[int, Glyph]] = []
+    for glyph in glyphs:
+        text = _DIRECTION_MARKS.sub("", glyph.text) if not glyph.text.isascii() else glyph.text
+        glyph.text = " " if text.isspace() and text != "\N{NARROW NO-BREAK SPACE}" else text
+        if _MARK.match(text):
+            marks.append((len(bases), glyph))
+        elif text:
+            bases.append(glyph)
+    for place, mark in marks if bases else ():
+        base = bases[max(place - 1, 0)]
+        if _ARABIC_MARK.match(mark.text):  # Right-to-left text may be drawn in either order.
+            near = [glyph for glyph in bases[max(place - 1, 0) : place + 1] if glyph.text != " "] or [base]
+            base = min(near, key=lambda glyph: abs(glyph.middle - mark.middle) + abs(glyph.y - mark.y))
+        base.text += mark.text
+    return bases
+
+
+def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
+    """Glyphs drawn one after another on one baseline, sorted, without the second strikes that fake bold."""
+    start = 0
+    for end in range(1, len(glyphs) + 1):
+        first = glyphs[start]
+        if end == len(glyphs) or abs(glyphs[end].y - first.y) > 0.55 * max(first.size, glyphs[end].size):
+            yield _sorted(glyphs[start:end])
+            start = end
+
+
+def _sorted(glyphs: list[Glyph]) -> list[Glyph]:
+    kept: list[Glyph] = []
+    for glyph in sorted(glyphs, key=lambda glyph: glyph.middle):
+        reach = 0.35 * (glyph.right - glyph.left)
+        if not any(old.text == glyph.text and glyph.middle - old.middle < reach for old in kept[-2:]):
+            kept.append(glyph)
+    return kept
+
+
+def _ruled(left: float, right: float, y: float, rules: Rules) -> bool:
+    return any(left <= x <= right and bottom - 1 <= y <= top for x, bottom, top in rules)
+
+
+def _cut(run: list[Glyph], rules: Rules) -> Iterator[Line]:
+    """Cut at cell borders, and at gaps too wide for the stretched spaces of a justified line."""
+    inked = [(place, glyph) for place, glyph in enumerate(run) if glyph.text != " "]
+    if not inked:
+        return
+    spaces = [b.left - a.right for (i, a), (j, b) in pairwise(inked) if j > i + 1]
+    usual = median(spaces) if spaces else 0
+    start = inked[0][0]
+    for (i, a), (j, b) in pairwise(inked):
+        gap, size = b.left - a.right, max(a.size, b.size)
+        wide = gap > max(3 * size, 2 * usual) if j > i + 1 else gap > 1.5 * size
+        if wide or (gap > 0.15 * size and _ruled(a.right, b.left, a.y, rules)):
+            yield Line.of(run[start : i + 1])
+            start = j
+    yield Line.of(run[start : inked[-1][0] + 1])
+
+
+def _mended(pieces: list[Line], rules: Rules) -> Iterator[list[Glyph]]:
+    """Join the parts of a line that were drawn at different times, such as its digits after its letters."""
+    pieces.sort(key=lambda piece: piece.y)
+    levels = [piece.y for piece in pieces]
+    taken: set[int] = set()
+    for first in sorted(range(len(pieces)), key=lambda place: pieces[place].left):
+        if first in taken:
+            continue
+        line, reach = pieces[first], 0.3 * pieces[first].size
+        row = range(bisect_left(levels, line.y - reach), bisect_right(levels, line.y + reach))
+        glyphs, right = list(line.glyphs), line.right
+        taken.add(first)
+        for place in sorted(set(row) - taken, key=lambda place: pieces[place].left):
+            other = pieces[place]
+            if other.left - right > 0.6 * line.size or _ruled(right, other.left, line.y, rules):
+                break
+            if 0.6 < other.size / line.size < 1.7:
+                taken.add(place)
+                glyphs += other.glyphs
+                right = max(right, other.right)
+        yield _sorted(glyphs) if len(glyphs) > len(line.glyphs) else glyphs
+
+
+def _spaced(glyphs: list[Glyph], word_gap: float) -> list[Glyph]:
+    inked = [(place, glyph) for place, glyph in enumerate(glyphs) if glyph.text != " "]
+    within = [b.left - a.right for (i, a), (j, b) in pairwise(inked) if j == i + 1]
+    tracking = min(max(median(within), 0), 0.4 * glyphs[0].size) if len(within) > 3 else 0
+    two_way = any(kind(glyph.text) == "R" for glyph in glyphs)
+    spaced, right = [inked[0][1]], inked[0][1].right
+    for (i, before), (j, glyph) in pairwise(inked):
+        gap = (glyph.left - right - tracking) / max(before.size, glyph.size)
+        if j > i + 1 and gap > 0.04:
+            spaced.append(glyphs[i + 1])
+        elif gap > (_NARROWEST_SPACE if two_way and kind(before.text) != kind(glyph.text) else word_gap):
+            spaced.append(Glyph(" ", right, glyph.left, glyph.y, glyph.size, glyph.order, run=glyph.run))
+        spaced.append(glyph)
+        right = max(right, glyph.right)
+    return spaced
+
+
+def _in_reading_order(lines: list[Line]) -> list[Line]:
+    """The file's own order, which follows columns and cells, except that no line precedes one above it."""
+    lines.sort(key=lambda line: line.order)
+    left, right, y = (np.array([getattr(line, name) for line in lines]) for name in ("left", "right", "y"))
+
+    def below(line: Line) -> "np.ndarray":
+        return np.asarray((left < line.right) & (right > line.left) & (y < line.y - 0.3 * line.size))
+
+    waiting = np.zeros(len(lines), dtype=int)
+    for line in lines:
+        waiting += below(line)
+    ordered = []
+    for _ in lines:
+        first = int(np.argmax(waiting == 0))
+        ordered.append(lines[first])
+        waiting -= below(lines[first])
+        waiting[first] = -1
+    return ordered

@@ -1,0 +1,48 @@
+"""Pictures of a PDF's pages, for OCR."""
+
+import math
+import threading
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image
+from pypdfium2.raw import (
+    FPDF_ERR_PASSWORD,
+    FPDF_PAGEOBJ_TEXT,
+    FPDF_TEXTRENDERMODE_INVISIBLE,
+    FPDFTextObj_SetTextRenderMode,
+)
+
+from lowres_ner.errors import DataError
+from lowres_ner_documents.pages import file_name
+from lowres_ner_documents.tesseract import Unreadable
+
+DPI = 300
+MOST_PIXELS = 20_000_000
+_pdfium = threading.Lock()  # It is not thread-safe.
+
+
+def count_pages(path: Path) -> int:
+    try:
+        with _pdfium, pypdfium2.PdfDocument(path) as document:
+            return len(document)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == FPDF_ERR_PASSWORD:
+            raise DataError("it needs a password. Save a copy without one.", file_name(path)) from error
+        raise DataError("this is not a whole PDF. Get another copy of it.", file_name(path)) from error
+
+
+def render(path: Path, number: int, with_text: bool = True) -> Image.Image:
+    """A page, counted from 1, in grey. A large one is drawn at a lower resolution."""
+    try:
+        with _pdfium, pypdfium2.PdfDocument(path) as document:
+            page = document[number - 1]
+            if not with_text:
+                for text in page.get_objects([FPDF_PAGEOBJ_TEXT]):
+                    FPDFTextObj_SetTextRenderMode(text, FPDF_TEXTRENDERMODE_INVISIBLE)
+            width, height = page.get_size()
+            scale = min(DPI / 72, math.sqrt(MOST_PIXELS / (width * height)))
+            image: Image.Image = page.render(scale, grayscale=True).to_pil().convert("L")
+            return image
+    except pypdfium2.PdfiumError as error:
+        raise Unreadable("it is damaged. Get a whole copy of the file") from error
