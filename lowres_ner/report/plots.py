@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
@@ -35,6 +35,17 @@ def lines(series: Mapping[str, Points], x_title: str, y_title: str) -> Markup:
             axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
     return _svg(draw, (5.5, 3.2) if any(series) else (4.4, 2.6), f"{y_title} by {x_title}")
+
+
+def curves(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> Iterator[Markup]:
+    """Loss and validation F1 by epoch, a line for each history."""
+    for key, title, scale in (("loss", "Training loss", 1), ("valid_f1", "Validation F1", 100)):
+        series = {
+            name: [(entry["epoch"], scale * entry[key]) for entry in history if entry.get(key) is not None]
+            for name, history in histories.items()
+        }
+        if drawn := {name: points for name, points in series.items() if points}:
+            yield lines(drawn, "Epoch", title)
 
 
 def bars(names: Sequence[str], values: Sequence[float], spreads: Sequence[float], title: str) -> Markup:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
+import tomli_w
 
 from lowres_ner.plugin import EntityType, Language, Schema
 from lowres_ner.report import plots
@@ -51,13 +51,14 @@ def render_run(
     }
     return render(
         "run.html",
-        title=f"{language.name if language else metrics.get('language', '')} tagger",
+        title=f"{language.name} tagger" if language and language.code != "und" else "Named-entity tagger",
         metrics=metrics,
         scores=scores,
         split="test" if split == "test" else "validation",
         baseline_f1=(metrics.get("baseline") or {}).get(f"{split}_f1"),
         types=types,
-        curves=_curves(metrics.get("history") or []),
+        curves=list(plots.curves({"": metrics.get("history") or []})),
+        recipe=tomli_w.dumps(recipe) if isinstance(recipe := metrics.get("recipe"), Mapping) else recipe,
         worst=[shown[index] for index in worst],
         sample=[shown[index] for index in sample],
     )
@@ -73,12 +74,3 @@ def _example(
         passage(pair.text, pair.gold, language, types, (e.gold for e in errors if e.gold)),
         passage(pair.text, pair.predicted, language, types, (e.predicted for e in errors if e.predicted)),
     )
-
-
-def _curves(history: Sequence[Mapping[str, float]]) -> list[Markup]:
-    curves = []
-    for key, title, scale in (("loss", "Training loss", 1), ("valid_f1", "Validation F1", 100)):
-        points = [(entry["epoch"], scale * entry[key]) for entry in history if entry.get(key) is not None]
-        if points:
-            curves.append(plots.lines({"": points}, "Epoch", title))
-    return curves

@@ -29,6 +29,10 @@ def record_counts(pairs: Sequence[Pair]) -> Counts:
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
 
 
+def f1_of(counts: Counts) -> float:
+    return float(_f1(counts.sum(axis=0)))
+
+
 def f1_interval(counts: Counts) -> list[float]:
     """The 95% percentile bootstrap interval of F1."""
     return _middle(_f1(_bootstrap(counts)))

@@ -95,7 +95,7 @@ def _tag(tagger: "Tagger", gold: Sequence[Document]) -> Predictions:
             seen,
             len(gold),
         )
-    tagged = list(tagger.pipe(document.with_entities(()) for document in gold))
+    tagged = list(tagger.pipe(gold, any_script=True))
     return Predictions(tagged, tagged)
 
 

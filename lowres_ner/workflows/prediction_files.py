@@ -3,9 +3,10 @@
 import logging
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from lowres_ner.corpus.reading import read
 from lowres_ner.errors import DataError
@@ -95,14 +96,14 @@ def _move(gold: Document, predicted: Document, number: int) -> Document:
     )
     letters = ["".join(side.text.split()) for side in (gold, predicted)]
     if letters[0] != letters[1]:
-        same = len(commonprefix(letters))
+        same = Prefix.similarity(*letters)
         wanted, found = (
             quote(side.text[places[same] :]) if same < len(places) else "nothing more"
             for side, places in ((gold, here), (predicted, there))
         )
         raise DataError(
             f"record {number} is not the text of gold record {number} ({gold.source}): after {same} like "
-            f"characters it has {found} where the gold has {wanted}. Predict the gold file's own texts, in order.",
+            f"characters it has {found} where the gold has {wanted}. Tag the gold texts, in order.",
             predicted.source,
         )
     spans = []

@@ -1,0 +1,73 @@
+"""A benchmark's results in every format."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from lowres_ner.report import plots
+from lowres_ner.report.pages import render
+from lowres_ner.report.tables import Record, table, to_csv, to_latex, to_markdown
+
+_BARS = (
+    ("f1", "Test F1", 100),
+    ("training_seconds", "Training, seconds", 1),
+    ("words_per_second", "Tagging, words a second", 1),
+    ("size_bytes", "Size, MB", 1e-6),
+    ("pieces_per_word", "Pieces a word", 1),
+)
+
+
+def render_benchmark(results: Record) -> dict[str, str]:
+    """Each file's text, by its suffix."""
+    title, note = results["title"], results["note"]
+    corpora = _corpora(results)
+    tables = [table(corpus, rows) for corpus, rows in corpora.items()]
+    drawings = [[*_bars(rows), *_sweeps(rows), *_curves(rows)] for rows in corpora.values()]
+    return {
+        "json": json.dumps(results, ensure_ascii=False, indent=2) + "\n",
+        "md": markdown(results),
+        "csv": to_csv(results["rows"]),
+        "tex": to_latex(title, note, tables),
+        "html": render("benchmark.html", title=title, note=note, parts=zip(tables, drawings, strict=True)),
+    }
+
+
+def markdown(results: Record) -> str:
+    tables = [table(corpus, rows) for corpus, rows in _corpora(results).items()]
+    return to_markdown(results["title"], results["note"], tables)
+
+
+def _corpora(results: Record) -> dict[str, list[Record]]:
+    return {corpus: list(rows) for corpus, rows in groupby(results["rows"], lambda row: row["corpus"])}
+
+
+def _bars(rows: Sequence[Record]) -> Iterator[Markup]:
+    for key, title, scale in _BARS:
+        if known := [row for row in rows if row[key] is not None]:
+            spreads = [scale * (row["deviation"] or 0) if key == "f1" else 0 for row in known]
+            yield plots.bars(
+                [row["name"] for row in known], [scale * row[key] for row in known], spreads, title
+            )
+
+
+def _sweeps(rows: Sequence[Record]) -> Iterator[Markup]:
+    settings: dict[str, dict[str, list[tuple[float, float]]]] = {}
+    for row in rows:
+        if (sweep := row["sweep"]) and row["f1"] is not None and type(sweep["value"]) in (int, float):
+            points = settings.setdefault(sweep["setting"], {}).setdefault(sweep["series"], [])
+            points.append((sweep["value"], 100 * row["f1"]))
+    for setting, series in settings.items():
+        yield plots.lines({name: sorted(points) for name, points in series.items()}, setting, "Test F1")
+
+
+def _curves(rows: Sequence[Record]) -> Iterator[Markup]:
+    """Each row's first finished seed. One that was validated once, like the CRF, has no curve."""
+    histories = {
+        row["name"]: next((run["history"] for run in row["runs"] if "history" in run), []) for row in rows
+    }
+    curved = {
+        name: history for name, history in histories.items() if sum("valid_f1" in e for e in history) > 1
+    }
+    return plots.curves(curved)

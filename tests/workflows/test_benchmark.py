@@ -1,0 +1,184 @@
+import csv
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import lowres_ner
+from lowres_ner.errors import EncoderUnavailable, UsageError
+from lowres_ner.text import Document, Span
+from lowres_ner.workflows.benchmark import worker
+from lowres_ner.workflows.benchmark.grid import read_grid, rows
+
+CRF = {"lang": "und", "data": "corpus.jsonl", "recipes": "crf"}
+GRID = """
+lang = "und"
+data = "corpus.jsonl"
+seeds = [0, 1]
+recipes = ["crf"]
+
+[[cells]]
+name = "=blind <b>|_$x$"
+recipe = "crf"
+settings = { options.l1 = 1000 }
+published = { f1 = 73.67, source = "A paper" }
+
+[[cells]]
+name = "short"
+recipe = "crf"
+seeds = 0
+sweep = { options.iterations = [1, 3] }
+"""
+
+
+@pytest.fixture(autouse=True)
+def corpus(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    records = [Document(f"Dolma{n % 7} went home on day {n}", [Span(0, 6, "PER")]) for n in range(100)]
+    lowres_ner.write(records, "corpus.jsonl")
+    Path("grid.toml").write_text(GRID)
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Runs each cell in this process, which is quicker, and lists their arguments."""
+    calls = []
+
+    def run(command, input, check):
+        arguments, problem_file, _ = json.loads(input)
+        calls.append(arguments)
+        worker._attempt(arguments, Path(problem_file))
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(worker, "subprocess", type("Fake", (), {"run": run}))
+    monkeypatch.setattr("lowres_ner.report.plots.curves", lambda histories: [])
+    return calls
+
+
+def test_a_grid_gives_every_format_with_means_and_the_paired_test(cli, started):
+    result = cli("benchmark", "grid.toml", "--out", "out")
+    assert result.exit_code == 0
+    assert result.stderr.index("Estimated time") < result.stderr.index("Cell 1 of 6")
+    files = {path.suffix: path.read_text(encoding="utf-8") for path in Path("out").glob("results.*")}
+    first, blind, *swept = json.loads(files[".json"])["rows"]
+    assert (first["f1"], first["deviation"], blind["paired"]["difference"]) == (1, 0, -1)
+    assert blind["paired"]["p_value"] < 0.01
+    assert [row["name"] for row in swept] == ["short, options.iterations=1", "short, options.iterations=3"]
+    assert result.stdout == files[".md"]
+    assert r"=blind \<b\>\|\_\$x\$" in files[".md"]
+    assert r"\textless{}b\textgreater{}\textbar{}\_\$x\$" in files[".tex"]
+    assert list(csv.DictReader(files[".csv"].splitlines()))[1]["name"].startswith("'=")
+    assert "<b>|" not in files[".html"]
+    assert "Test F1 by options.iterations" in files[".html"]
+    assert all("73.67" in files[suffix] for suffix in (".md", ".tex", ".html"))
+
+
+def test_a_finished_cell_is_skipped_only_while_its_settings_and_data_are_the_same(started):
+    lowres_ner.benchmark(CRF, "out")
+    lowres_ner.benchmark(CRF, "out")
+    assert len(started) == 1
+    lowres_ner.benchmark(CRF | {"settings": {"options.l2": 2}}, "out")
+    Path("corpus.jsonl").write_text(Path("corpus.jsonl").read_text().replace("PER", "WHO"))
+    lowres_ner.benchmark(CRF, "out")
+    assert len(started) == len(list(Path("out").glob("cells/*/metrics.json"))) == 3
+
+
+def test_tables_only_and_a_dry_run_train_nothing(cli, started):
+    assert "6 to run" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
+    assert not Path("out").exists()
+    lowres_ner.benchmark(CRF, "out")
+    table = cli("benchmark", "grid.toml", "--out", "out", "--tables-only").stdout
+    assert "| crf | 1 of 2 | 100.0 |" in table
+    assert table.count("not run") == 3
+    assert len(started) == 1
+
+
+def test_a_run_made_elsewhere_can_be_a_row(started):
+    lowres_ner.run("und", data="corpus.jsonl", recipe="crf", settings={"options.l1": 1000}, out="old")
+    cells = [{"name": "old", "runs": "old"}, {"name": "gone", "runs": "gone"}]
+    _, old, gone = lowres_ner.benchmark(CRF | {"cells": cells}, "out")["rows"]
+    assert (old["paired"]["difference"], gone["status"], len(started)) == (-1, "not run", 1)
+
+
+def test_a_failed_cell_leaves_the_rest_to_run_in_their_own_processes(cli):
+    Path("grid.toml").write_text(
+        'lang = "und"\ndata = ["absent.conll", "corpus.jsonl"]\n'
+        '[[cells]]\nname = "crf"\nrecipe = "crf"\nsweep = { options.iterations = [0, 9] }'
+    )
+    result = cli("benchmark", "grid.toml", "--out", "out")
+    assert result.exit_code == 1
+    assert "failed: absent.conll" in result.stdout
+    assert "failed: options.iterations is 0" in result.stdout
+    assert "| crf, options.iterations=9 | 1 | 100.0 |" in result.stdout
+
+
+def test_a_killed_cell_shows_as_failed(monkeypatch):
+    killed = type("Fake", (), {"run": lambda *args, **more: subprocess.CompletedProcess([], -9)})
+    monkeypatch.setattr(worker, "subprocess", killed)
+    (row,) = lowres_ner.benchmark(CRF, "out")["rows"]
+    assert row["status"] == "failed"
+    assert "memory" in row["runs"][0]["reason"]
+
+
+def test_an_encoder_that_cannot_be_had_shows_as_not_run_and_is_tried_again(cli, started, monkeypatch):
+    def run(**arguments):
+        raise EncoderUnavailable("it could not be downloaded")
+
+    monkeypatch.setitem(vars(lowres_ner), "run", run)
+    for _ in range(2):
+        result = cli("benchmark", "--lang", "und", "--data", "corpus.jsonl", "--encoder", "cino")
+    assert (result.exit_code, len(started)) == (0, 2)
+    assert "not run: it could not be downloaded" in result.stdout
+
+
+def test_under_a_launcher_all_ranks_run_the_same_cells_and_only_the_first_writes(started, monkeypatch):
+    calls = {"1": [], "0": []}
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    for rank, own in calls.items():
+        monkeypatch.setenv("RANK", rank)
+        monkeypatch.setitem(vars(lowres_ner), "run", lambda own=own, **arguments: own.append(arguments))
+        lowres_ner.benchmark("grid.toml", "out")
+        assert Path("out/results.md").exists() == (rank == "0")
+    assert calls["0"] == calls["1"]
+    assert (len(calls["0"]), started) == (6, [])
+
+
+def test_a_method_without_an_encoder_runs_once_and_data_sets_know_their_language():
+    grid = {"data": "bilegalnerd", "encoders": ["mbert", "xlmr"], "recipes": ["crf", "default"]}
+    found = rows(*read_grid(grid))
+    assert [row.name for row in found] == ["crf", "mbert default", "xlmr default"]
+    assert found[0].corpus == "bilegalnerd (ug)"
+
+
+def test_paths_start_from_the_grid_file(tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert Path(rows(*read_grid(tmp_path / "grid.toml"))[0].arguments["data"]) == tmp_path / "corpus.jsonl"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"encoder": "mbert"}, 'Did you mean "encoders"'),
+        ({"cells": [{"name": "a", "recipes": "crf"}]}, 'cell 1: unknown key "recipes"'),
+        ({"cells": [{"name": "a", "published": {"f1": 1, "source": "", "F": 1}}]}, 'unknown key "F"'),
+        ({"cells": [{"name": "crf", "recipe": "bilstm"}]}, "Rename one"),
+        ({"cells": [{"name": "a", "settings": {"train.epoch": 1}}]}, "train.epochs"),
+        ({"sweep": {"options.l1": 1}}, "list of values"),
+        ({"reference": "crv"}, "reference row"),
+        ({"lang": []}, "one language"),
+        ({"seeds": []}, "seeds"),
+    ],
+)
+def test_a_faulty_grid_is_refused_before_anything_runs(change, message, started):
+    with pytest.raises(UsageError, match=re.escape(message)):
+        lowres_ner.benchmark(CRF | change, "out")
+    assert not started
+
+
+def test_someone_elses_results_are_not_overwritten():
+    Path("results.csv").write_text("mine")
+    with pytest.raises(UsageError, match="did not write"):
+        lowres_ner.benchmark(CRF, ".")
