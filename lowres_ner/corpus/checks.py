@@ -145,9 +145,7 @@ def overlaps(parts: Parts, language: Language) -> Iterator[Finding]:
 def model_labels(parts: Parts, language: Language) -> Iterator[Finding]:
     for part in parts.values():
         if scored := [d for d in part if any(span.score is not None for span in d.entities)]:
-            message = (
-                f"{len(scored)} record(s) have spans with a score: a model's labels, perhaps unreviewed."
-            )
+            message = f"{len(scored)} record(s) have spans with a score: a model's, perhaps unreviewed."
             yield Finding("warning", "model-labels", message, scored[0].source)
 
 
@@ -156,7 +154,7 @@ def mixed_scripts(parts: Parts, language: Language) -> Iterator[Finding]:
     counts = Counter(script for _, script in scripts if script)
     main = max(counts, key=counts.__getitem__, default=None)
     if main and language.code != "und" and main not in (script.code for script in language.scripts):
-        message = f"most records are in the script {main}, which {language.name} does not use. Check --lang."
+        message = f"most records are in the script {main}, which is not {language.name}'s. Check --lang."
         yield Finding("error", "wrong-script", message, next(d.source for d, s in scripts if s == main))
     for document, script in scripts:
         if script and script != main:

@@ -40,7 +40,7 @@ def within_limit(document: Document) -> Document:
 
 
 def brat_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*.ann") if not path.name.startswith("."))
+    return sorted(path for path in folder.rglob("*.[aA][nN][nN]") if not path.name.startswith("."))
 
 
 def read(
@@ -80,10 +80,11 @@ def _brat_folder(path: Path, report: Report) -> list[Path]:
 
 
 def _reader_of(file: InputFile) -> Reader:
+    # brat makes an empty .ann file for a text without entities.
+    if not file.head and not file.path.with_suffix(".ann").is_file():
+        raise DataError("this file is empty. Name a file with labelled records.", file.name)
     if reader := guess_reader(file, Match.MAYBE):
         return reader
-    if not file.head:
-        raise DataError("this file is empty. Name a file with labelled records.", file.name)
     names = ", ".join(sorted(name for name, known in registry.formats.items() if known.read))
     raise DataError(
         f"this starts with {quote(file.head_lines[0])}, which does not look like a labelled corpus. "

@@ -11,7 +11,7 @@ from typing import IO
 from lowres_ner.corpus.reading import as_language
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, staged
-from lowres_ner.plugin import Format, Language, Output, Schema, record, registry
+from lowres_ner.plugin import Finding, Format, Language, Output, Schema, record, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
@@ -52,7 +52,7 @@ def refuse_input(out: StrPath, inputs: Iterable[StrPath]) -> None:
     target = Path(out)
     for path in map(Path, inputs):
         if target.exists() and path.exists() and any(map(target.samefile, (path, *path.resolve().parents))):
-            raise UsageError(f"writing {target} would replace the input {path}. Choose another --out.")
+            raise UsageError(f"{target} is or holds the input {path}. Choose another --out.")
 
 
 def write(
@@ -74,7 +74,11 @@ def write(
         if chosen.files:
             if not isinstance(out, str | os.PathLike):
                 raise UsageError(f"{chosen.name} is a folder of files. Name the folder with --out.")
-            write_folder(Path(out), chosen.files(documents, output), force)
+            refuse_overwrite(Path(out), force)
+            written = write_folder(Path(out), chosen.files(documents, output), force)
+            if others := sorted(path.name for path in Path(out).iterdir() if path.name not in written):
+                message = f"{len(others)} older file(s), such as {others[0]}, are still in {out}."
+                report(Finding("warning", "older-files", message))
         elif isinstance(out, str | os.PathLike):
             _write_file(Path(out), pieces(chosen, documents, output), force)
         else:
@@ -102,8 +106,11 @@ def _write_file(path: Path, texts: Iterable[str], force: bool) -> None:
         stream.writelines(texts)
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) -> None:
-    """Write files by name, once all are ready. Other files in the folder stay, also with `force`."""
+def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) -> set[str]:
+    """Write files, once all are ready, and return their names.
+
+    Other files in the folder stay, also with `force`.
+    """
     if folder.is_file():
         raise UsageError(f"{folder} is a file. Give --out the name of a folder.")
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
@@ -112,5 +119,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) ->
             refuse_overwrite(folder / name, force)
             Path(scratch, name).write_text(text, encoding="utf-8", newline="")
         folder.mkdir(exist_ok=True)
-        for path in list(Path(scratch).iterdir()):
-            path.replace(folder / path.name)
+        names = {path.name for path in Path(scratch).iterdir()}
+        for name in names:
+            Path(scratch, name).replace(folder / name)
+    return names

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import IO
 
-from lowres_ner.corpus.reading import as_language, read
+from lowres_ner.corpus.reading import as_language, brat_files, read
 from lowres_ner.corpus.schemas import find_schema, known_types
 from lowres_ner.corpus.writing import refuse_input, write
 from lowres_ner.files import StrPath
@@ -23,12 +23,17 @@ def convert(
     """Write `file` in the format `to`, to a path, a stream or stdout. Whatever is left out is logged."""
     language = as_language(lang)
     if isinstance(out, str | Path):
-        refuse_input(out, [file, *(Path(file).with_suffix(s) for s in (".ann", ".txt") if _is_brat(file))])
+        refuse_input(out, _inputs(Path(file)))
     with logged(each=None) as report:
         documents = read(file, format, language=language, report=report)
         names = find_schema(schema) if schema else known_types(language)
         write(documents, out, to, language=language, schema=names, force=force)
 
 
-def _is_brat(file: StrPath) -> bool:
-    return Path(file).is_file() and Path(file).with_suffix(".ann").is_file()
+def _inputs(path: Path) -> list[Path]:
+    """Each brat document is two files, whichever of them or of their folders is named."""
+    if path.is_dir():
+        labels = brat_files(path)
+    else:
+        labels = [path.with_suffix(".ann")] if path.with_suffix(".ann").is_file() else []
+    return [path, *labels, *(file.with_suffix(".txt") for file in labels)]

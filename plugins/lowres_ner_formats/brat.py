@@ -22,7 +22,7 @@ Fragments = list[tuple[int, int]]
 
 def _partner(file: InputFile, suffix: str) -> Path | None:
     stem = file.path.name.removesuffix(".gz").rpartition(".")[0]
-    paths = (file.path.with_name(stem + ending) for ending in (suffix, f"{suffix}.gz"))
+    paths = (file.path.with_name(stem + end) for end in (suffix, suffix.upper(), f"{suffix}.gz"))
     return next((path for path in paths if path.is_file()), None)
 
 
@@ -71,7 +71,7 @@ def read(file: InputFile) -> Iterator[Document]:
             spans.append(_span(labels, line, fitting, label, fragments, copy))
         except BadRecord as error:
             labels.refuse("bad-record", str(error), line)
-    name = paths[0].name.removesuffix(".gz").removesuffix(".txt").encode(errors="replace").decode()
+    name = paths[0].name.removesuffix(".gz")[:-4].encode(errors="replace").decode()
     yield Document(fitting, spans, name, source=texts.at(None))
 
 

@@ -14,7 +14,7 @@ from lowres_ner_formats.tokens import from_tokens, to_tokens
 
 _SUFFIXES = (".conll", ".bio", ".iob", ".iob2", ".bioes", ".bmes", ".bilou")
 _SETTING = re.compile(r"#\s*(\w[\w .-]{0,40}?) ?= (.*)")
-_BARE_TYPE = re.compile(r"[A-Za-z][A-Za-z_-]+")
+_BARE_TYPE = re.compile(r"[A-Z][A-Za-z_-]+")
 # The start of an entity, and not of one of CoNLL-2003's phrases.
 _OPENS = re.compile(r"[BSU]-(?!(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP)$)[A-Za-z]{2}")
 _MAX_TOKENS = 5_000_000
@@ -81,20 +81,23 @@ def _layout(file: InputFile) -> _Layout:
 
 
 def match(file: InputFile) -> Match:
+    if file.suffix in _SUFFIXES or file.head.startswith("-DOCSTART-"):
+        return Match.YES
     layout = _layout(file)
     rows, tags = len(layout.rows), layout.tags
     sure = sum(map(looks_like_tag, tags))
     bare = sum(bool(_BARE_TYPE.fullmatch(tag)) and not looks_like_tag(tag) for tag in tags)
     even = 3 * sum(len(row) == layout.width for row in layout.rows) >= 2 * rows
-    # Two short lines of prose may end in "O" or "B-side"; a column of them does not.
-    narrow = layout.width == 2 or rows >= 5 or (sure == rows and any(map(PREFIXED.fullmatch, tags)))
-    if rows > 1 and even and narrow and (2 * sure >= rows or (4 * sure >= rows and sure + bare == rows)):
-        return Match.YES
-    if (rows >= 5 and sure >= 0.9 * rows) or file.head.startswith("-DOCSTART-"):
-        return Match.YES
-    if file.suffix in _SUFFIXES:
-        return Match.YES
-    return Match.MAYBE if rows and even and (3 * sure >= rows or {"o", "0"} & set(tags)) else Match.NO
+    prefixed = any(PREFIXED.fullmatch(tag) and tag[2].isupper() for tag in tags)
+    # A line or two of prose may end in "O" or "B-side", and a list of names in "B.Bold".
+    if rows > 1 and (prefixed or set(OUTSIDE) & set(tags)):
+        mostly = 3 * sure >= 2 * rows or (4 * sure >= rows and sure + bare == rows)
+        if even and mostly and (layout.width == 2 or rows >= 5 or (prefixed and sure == rows)):
+            return Match.YES
+        if rows >= 5 and sure >= 0.9 * rows:
+            return Match.YES
+    hinted = 3 * sure >= rows or (layout.width == 2 and {"O", "o", "0"} & set(tags))
+    return Match.MAYBE if rows and hinted and (even or prefixed) else Match.NO
 
 
 def read(file: InputFile) -> Iterator[Document]:

@@ -59,7 +59,7 @@ def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Docume
         held = "".join(
             f" The span {s.start}-{s.end} ({quote(s.label)}) is out of range." for s in map(_span, items[:1])
         )
-        raise BadRecord(f'this record has no "text", only {quote(", ".join(fields))}.{held} Add its text.')
+        raise BadRecord(f'this record has no string under "text".{held} Add its text.')
     answer = fields.get("answer") if "_task_hash" in fields or key in ("spans", None) else None
     if answer in ("reject", "ignore"):
         if rules.unfinished(file, line, f'the answer was "{answer}" ({len(items)} spans)'):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 
 from lowres_ner.plugin import InputFile, quote
@@ -87,7 +87,7 @@ def in_either_unit(file: InputFile, line: int, text: str, spans: list[Span]) -> 
 
 def if_wanted(file: InputFile) -> AbstractContextManager[None]:
     """Around the reading of spans: a bad one does not stop whoever wants only the texts."""
-    return suppress() if file.labelled else suppress(BadRecord)
+    return nullcontext() if file.labelled else suppress(BadRecord)
 
 
 def unfinished(file: InputFile, line: int, why: str) -> bool:

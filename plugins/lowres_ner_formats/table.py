@@ -21,7 +21,16 @@ from lowres_ner_formats.tokens import from_tokens
 _TOKENS = ("word", "token", "words", "tokens", "form")
 _TEXTS = ("text", "sentence")
 _TAGS = ("nertags", "nertag", "ner", "netag", "biotag", "iobtag", "tag", "tags", "label", "labels", "entity")
-_SENTENCES = ("sentenceid", "sentid", "sentenceidx", "sentenceno", "sentencenumber", "sentence", "sent")
+_SENTENCES = (
+    "sentenceid",
+    "sentid",
+    "sentenceidx",
+    "sentenceno",
+    "sentno",
+    "sentencenumber",
+    "sentence",
+    "sent",
+)
 _TITLE_ROWS = 20
 _MAX_CELL = 100_000_000
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]{1,9}+"""
@@ -41,7 +50,7 @@ class _Layout:
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
+    return re.sub(r"[\W_]", "", heading.lower().replace("#", "no"))
 
 
 def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
@@ -140,6 +149,8 @@ def _sentence_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
             if heading and cell and index not in (layout.token, layout.tag)
         }
         try:
+            if row[layout.tag].startswith("[") and not _LIST.fullmatch(row[layout.token]):
+                raise BadRecord(f"{quote(row[layout.token])} is not a list, as its tags are. Correct it.")
             fields |= {"tokens": _items(row[layout.token]), "ner_tags": _items(row[layout.tag]) or None}
             document = records.document(whole_characters(fields), line)
         except BadRecord as error:
@@ -150,13 +161,22 @@ def _sentence_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
     records.finish()
 
 
+def _number(cell: str) -> str:
+    """A sentence's number as a spreadsheet may spell it: 7, 7.0, 07 and other scripts' digits are one."""
+    found = re.fullmatch(r"(\d{1,18})(?:[.,]0+)?", cell)
+    return str(int(found[1])) if found else cell
+
+
 def _token_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
     reader = TagReader(file, filter(None, layout.sample))
     rows: list[tuple[str, str, int]] = []
     name = None
     for line, row in chain(_rows(file, layout), [(0, [])]):
         # A sentence's number is on each of its rows or on the first. Without any, an empty row ends it.
-        number = row[layout.sentence] if row and layout.sentence is not None else ""
+        number = _number(row[layout.sentence]) if row and layout.sentence is not None else ""
+        if rows and number and (name is None or name.isdigit() != number.isdigit()):
+            message = f"the sentence number goes from {quote(name or '')} to {quote(number)}. Is that right?"
+            file.say("sentence-number", message, line)
         blank = not row or not (row[layout.token] or row[layout.tag])
         if rows and (not row or (number and number != name) or (blank and name is None)):
             tokens, tags, lines = zip(*rows, strict=True)
@@ -164,6 +184,8 @@ def _token_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
             rows = []
         name = number or name
         if not blank:
+            if not row[layout.token]:
+                file.say("empty-token", "this row has a tag but no word.", line)
             rows.append((row[layout.token], row[layout.tag], line))
     reader.finish()
 

@@ -9,7 +9,7 @@ PREFIXED = re.compile(r"([BIESLUM])-(\S(?:.*\S)?)")
 # What people type for a prefixed tag. None of these is taken for a bare type.
 MISTYPED = re.compile(r"([BIESLUMbieslum])\s*[-_:.\s\N{HYPHEN}-\N{EM DASH}]\s*(\w.*)")
 OUTSIDE = ("O", "OTHER", "Other", "other")
-_BARE = re.compile(r"[^\W\d_][\w./-]+")
+_BARE = re.compile(r"[^\W\d_]\w[\w./-]*")
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}
 # Until a file shows that it is not IOB1, this many I- tags that open an entity are remembered.
 _REMEMBERED = 1000
@@ -22,13 +22,17 @@ def looks_like_tag(cell: str) -> bool:
     return cell in OUTSIDE[:2] or bool((found := MISTYPED.fullmatch(cell)) and found[2][0].isalpha())
 
 
+def _is_bare(tag: str) -> bool:
+    return bool(_BARE.fullmatch(tag)) and not MISTYPED.fullmatch(tag)
+
+
 class TagReader:
     """Turns one file's tags into spans of tokens. `sample` is some of them, to tell if they are bare."""
 
     def __init__(self, file: InputFile, sample: Iterable[str] = ()) -> None:
         self._file = file
         named = [tag for tag in sample if tag not in OUTSIDE]
-        self._bare = 2 * sum(map(looks_like_tag, named)) < len(named) if named else None
+        self._bare = 2 * sum(map(_is_bare, named)) > len(named) if named else None
         self._known: dict[str, tuple[str, str]] = {"O": ("O", "")}
         self._marks_starts = self._marks_ends = False
         self._strays: list[tuple[str, int]] = []
@@ -62,7 +66,10 @@ class TagReader:
         return spans
 
     def finish(self) -> None:
-        if self._strays:
+        if self._bare:
+            message = "the tags have no prefix, so each run of one type is read as one entity."
+            self._file.say("scheme", message, None, "note")
+        elif self._strays:
             message = "entities open with I- throughout, so the tags are read as IOB1."
             self._file.say("scheme", message, self._strays[0][1], "note")
 
@@ -83,15 +90,15 @@ class TagReader:
             self._file.say("illegal-tag", message, line, "error")
 
     def _parse(self, tag: str, token: str, line: int) -> tuple[str, str]:
-        prefixed, mistyped = PREFIXED.fullmatch(tag), MISTYPED.fullmatch(tag)
+        prefixed = PREFIXED.fullmatch(tag)
         if self._bare is None and tag not in OUTSIDE:
-            self._bare = not mistyped
+            self._bare = _is_bare(tag)
         if prefixed and not self._bare:
             parsed = (_ROLES[prefixed[1]], prefixed[2])
             self._marks_ends |= parsed[0] in "ES"
         elif tag in OUTSIDE:
             parsed = ("O", "")
-        elif self._bare and not mistyped and _BARE.fullmatch(tag):
+        elif self._bare and _is_bare(tag):
             parsed = ("I", tag)
         else:
             if self._file.labelled:
@@ -110,7 +117,7 @@ class TagReader:
             meant = f"{mistyped[1].upper()}-{mistyped[2]}"
         elif tag in ("o", "0", "\N{CYRILLIC CAPITAL LETTER O}", "-", "_"):
             meant = "O"
-        elif _BARE.fullmatch(tag) and len(kind := re.sub("^.?-", "", tag)) > 1:
+        elif _BARE.fullmatch(kind := re.sub("^.?-", "", tag)):
             meant = f"B-{kind}"
         else:
             return f"{start} is not O or PREFIX-TYPE, such as B-PER. Correct it."

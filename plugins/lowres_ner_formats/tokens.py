@@ -100,7 +100,7 @@ def to_tokens(document: Document, output: Output) -> tuple[list[str], list[str]]
     offsets = document.tokens
     if offsets is None:
         offsets = [found.span() for found in _WORD.finditer(text)]
-    # A prediction is widened to a corpus's own tokens instead, as in scoring, so that its lines match the gold.
+    # A prediction is widened to a corpus's own tokens instead, as in scoring, so that its lines match gold.
     exact = [span for span in document.entities if span.score is None or document.tokens is None]
     edges = sorted({edge for span in exact for edge in (span.start, span.end)}, reverse=True)
     starts, ends = [], []

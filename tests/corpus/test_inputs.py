@@ -1,0 +1,91 @@
+import gzip
+import io
+import json
+
+import pytest
+
+from lowres_ner import read, read_inputs
+from lowres_ner.errors import DataError
+
+
+def texts(*paths, **options):
+    return [document.text for document in read_inputs(paths, "und", **options)]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "My blood type is O\nI work for IBM\n",
+        "Mr B.Bold\nMs E.Saran\n",
+        "Plan O\nhello world\n",
+        "He flew a B-52\nTake vitamin B-12\n",
+        "[1] A note\n{in braces}\n",
+        "word, tag\nand more words\n",
+        "Dolma\nLhasa\n",
+    ],
+)
+def test_prose_is_never_taken_for_a_corpus(save, prose):
+    assert texts(save("a.txt", prose)) == prose.splitlines()
+
+
+@pytest.mark.parametrize("tag", ["B-PER", "B_PER", "PER", "??", ""])
+def test_columns_with_one_bad_tag_are_not_taken_for_prose(save, tag):
+    assert texts(save("a.txt", f"Dolma {tag}\nleft O\nLhasa B-LOC\n")) == ["Dolma left Lhasa"]
+
+
+def test_plain_text_is_a_document_a_line_or_whole(save):
+    path = save("a.txt.gz", gzip.compress("\N{BYTE ORDER MARK}a\r\n\r\n b\N{LINE SEPARATOR}c\n".encode()))
+    assert [(d.text, d.source.line) for d in read_inputs([path])] == [("a", 1), (" b\N{LINE SEPARATOR}c", 3)]
+    assert texts(path, whole=True) == ["a\r\n\r\n b\N{LINE SEPARATOR}c\n"]
+
+
+def test_stdin_keeps_its_blank_lines(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a\r\n\nb")))
+    assert texts() == ["a", "", "b"]
+
+
+def test_unfinished_and_badly_labelled_records_still_give_their_texts(save):
+    assert texts(save("a.json", '[{"data": {"text": "a"}}]')) == ["a"]
+    assert texts(save("b.jsonl", '{"text": "a"}\n{"text": "b", "label": [[0, 9, "X"]]}')) == ["a", "b"]
+    assert texts(save("c.jsonl", '{"tokens": ["a", "b"], "ner_tags": [0, 1]}')) == ["a b"]
+
+
+def test_an_unreadable_file_need_not_stop_the_rest(save, tmp_path):
+    for name, content in {
+        "in/b.txt": b"ok\n\xff",
+        "in/c.txt": "c",
+        "in/a.txt": "a",
+        "in/.hidden": "x",
+    }.items():
+        save(name, content)
+    errors = []
+    assert texts(tmp_path / "in", tmp_path / "gone", on_error=errors.append) == ["a", "c"]
+    assert "b.txt:2: this is not UTF-8" in str(errors[0])
+    assert "gone: there is no such file" in str(errors[1])
+
+
+def test_a_ten_megabyte_line_is_one_document(save):
+    text = "word " * 2_000_000
+    assert texts(save("a.txt", text)) == texts(save("a.jsonl", json.dumps({"text": text}))) == [text]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (lambda: b"\n \n", "file is empty"),
+        (lambda: "a O\n".encode("utf-16"), "not UTF-8"),
+        (lambda: gzip.compress(b"a O\n" * 99)[:-9], "gzip file is damaged"),
+        (lambda: gzip.compress(b"a" * 1_000_000) * 70, "unpacks to over 64,000,000"),
+        (lambda: b'{"entities": [], "text": "' + b"a" * 20_000_001 + b'"}', "over 20,000,000 characters"),
+        (lambda: b"Just some words.\n", "does not look like a labelled corpus"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_named_with_the_cause(save, content, complaint):
+    with pytest.raises(DataError, match=f"a.txt.*{complaint}"):
+        list(read(save("a.txt", content())))
+
+
+def test_a_line_past_the_limit_is_refused(save, monkeypatch):
+    monkeypatch.setattr("lowres_ner.plugin.input_file.MAX_LINE", 10)
+    with pytest.raises(DataError, match=r"a\.txt:2: this line has over 10"):
+        texts(save("a.txt", "short\n" + "long " * 3))
