@@ -40,7 +40,7 @@ TIBETAN = Language(
     separator=stacks.TSHEG,
     sentence_end=f"{SENTENCE_END}|{_SILENT_SHAD}",
     cautions={
-        "[\ue000-\uf8ff]": "the text has private-use characters, as some PDF fonts give for stacks of letters. "
+        "[\ue000-\uf8ff]": "the text has private-use characters, as some PDFs give for stacks of letters. "
         "They are kept, but a model cannot read them. OCR of the pages may give better text."
     },
     extractor="tibetan",

@@ -15,7 +15,7 @@ STACK = f"[{_BASE}][{_SUBJOINED}{_SIGNS}]*"
 
 
 def _place(mark: str) -> int:
-    """Subjoined letters first, then vowels in Unicode's order, and last the signs that have no class there."""
+    """Subjoined letters first, then vowels in Unicode's order, then the signs that have no class there."""
     return 0 if mark >= "\u0f8d" else unicodedata.combining(mark) or ord(mark)
 
 

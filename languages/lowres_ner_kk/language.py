@@ -85,8 +85,13 @@ KAZAKH = Language(
     word=f"{_HYPHENATED_SUFFIX}|{WORD}",
     extractor="kazakh",
     schemas=("kaznerd", "kk-general"),
-    samples=("Айгүл Серікқызы 2020 жылы Алматыдан Шымкентке көшті.", "Нұрлан ҚазҰУ-да оқиды.", "ايگۇل قۇلجادا تۇرادى.", "Nūrlan Şymkentke bardy."),
+    samples=(
+        "Айгүл Серікқызы 2020 жылы Алматыдан Шымкентке көшті.",
+        "Нұрлан ҚазҰУ-да оқиды.",
+        "ايگۇل قۇلجادا تۇرادى.",
+        "Nūrlan Şymkentke bardy.",
+    ),
     ocr={"Cyrl": "kaz"},
-    sections={"facts": (("АНЫҚТАДЫ", "А Н Ы Қ Т А Д Ы"), ("ҮКІМ ЕТТІ", "ҚАУЛЫ ЕТТІ", "ШЕШТІ", "ШЕШІМ ЕТТІ"))},
+    sections={"facts": (("АНЫҚТАДЫ",), ("ҮКІМ ЕТТІ", "ҚАУЛЫ ЕТТІ", "ШЕШТІ", "ШЕШІМ ЕТТІ"))},
     suffixes=SUFFIXES,
 )

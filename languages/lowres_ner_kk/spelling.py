@@ -41,12 +41,12 @@ _READINGS = tuple(
     (re.compile(pattern), letters)
     for pattern, letters in (
         ("штш", "щ"),
-        ("^тш", "ч"),
-        ("^тс|тс(?=и)", "ц"),
+        ("^тш|тш(?![ыі])", "ч"),
+        ("^тс|тс(?=и)|(?<=н)тс", "ц"),
         (f"(?:^|(?<=[{_VOWELS}]))иа", "я"),
         (f"(?:^|(?<=[{_VOWELS}]))иу", "ю"),
         ("иа", "ия"),
-        (f"(?<=[{_VOWELS}])и", "й"),
+        (f"(?<=[{_VOWELS}])(?<!у)и|^и(?=о)", "й"),
     )
 )
 
@@ -79,7 +79,7 @@ def cyrillic_to_latin(word: str) -> str:
 def latin_to_cyrillic(word: str) -> str:
     if word.islower() and _EARLIER_LATIN.match(word):
         raise DataError(
-            f'"{word[:40]}" is in one of the earlier Kazakh Latin alphabets, whose letters have other values. '
+            f'"{word[:40]}" is in an earlier Kazakh Latin alphabet, whose letters have other values. '
             "Only the 2021 alphabet can be read. Convert the text to Cyrillic first."
         )
     small = word.replace("I", "ı").replace("İ", "i").lower()

@@ -1,4 +1,4 @@
-"""Mongolian: its scripts, words and suffixes. The two scripts spell differently, so each needs its own model."""
+"""Mongolian. Its two scripts spell differently, so each needs its own model."""
 
 import re
 from collections.abc import Mapping
@@ -59,7 +59,16 @@ class _Mongolian(Language):
 MONGOLIAN = _Mongolian(
     code="mn",
     name="Mongolian",
-    scripts=(Script("Cyrl", _CYRILLIC + "«»“”№₮", plain=_CYRILLIC + "“”"), Script("Mong", traditional.LETTERS + traditional.PUNCTUATION + "《》", "ttb", encoder="cino", plain=traditional.LETTERS + traditional.PUNCTUATION),),
+    scripts=(
+        Script("Cyrl", _CYRILLIC + "«»“”№₮", plain=_CYRILLIC + "“”"),
+        Script(
+            "Mong",
+            traditional.LETTERS + traditional.PUNCTUATION + "《》",
+            "ttb",
+            encoder="cino",
+            plain=traditional.LETTERS + traditional.PUNCTUATION,
+        ),
+    ),
     rules=(
         rules.INVISIBLES,
         rules.JOINERS,
@@ -75,7 +84,11 @@ MONGOLIAN = _Mongolian(
     cautions=traditional.CAUTIONS,
     extractor="mongolian",
     schemas=("mongolian-ner", "mn-general"),
-    samples=("Д.Сарангэрэл 2019 онд Улаанбаатар хотоос Ховд руу нүүжээ.", "Батболд МУИС-ийн оюутан.", "ᠪᠠᠲᠤ ᠬᠥᠬᠡᠬᠣᠲᠠ\N{NARROW NO-BREAK SPACE}ᠳᠤ ᠰᠠᠭᠤᠨ\N{MONGOLIAN VOWEL SEPARATOR}ᠠ᠃"),
+    samples=(
+        "Д.Сарангэрэл 2019 онд Улаанбаатар хотоос Ховд руу нүүжээ.",
+        "Батболд МУИС-ийн оюутан.",
+        "ᠪᠠᠲᠤ ᠬᠥᠬᠡᠬᠣᠲᠠ\N{NARROW NO-BREAK SPACE}ᠳᠤ ᠰᠠᠭᠤᠨ\N{MONGOLIAN VOWEL SEPARATOR}ᠠ᠃",
+    ),
     ocr={"Cyrl": "mon"},
     sections={"facts": (("ТОДОРХОЙЛОХ нь", "ТОДОРХОЙЛОХ НЬ"), ("ТОГТООХ нь", "ТОГТООХ НЬ", "ХЯНАВАЛ"))},
     suffixes=SUFFIXES,

@@ -53,7 +53,9 @@ RULES = (
     rules.drop_marks("\N{ARABIC FATHATAN}-\N{ARABIC SUKUN}"),
     # Old fonts put e at teh marbuta. A word that starts with a bare alef or has other letters is Arabic.
     Rule(
-        rf"(?<!\p{{L}})(?!ا)[{LETTERS}]++ة[{LETTERS}ة]*+(?!\p{{L}})", lambda match: match[0].replace("ة", E), needs="ة"
+        rf"(?<!\p{{L}})(?!ا)[{LETTERS}]++ة[{LETTERS}ة]*+(?!\p{{L}})",
+        lambda match: match[0].replace("ة", E),
+        needs="ة",
     ),
     Rule(f"[{_HEH}{_FARSI_YEH}]+", _vowel_or_consonant),
 )

@@ -24,7 +24,8 @@ _WORDS = (
     rf"{_CASED}++(?:'{_CASED}++)++",
 )
 _APOSTROPHES = Rule(
-    rf"[‘’`´\N{{MODIFIER LETTER APOSTROPHE}}\N{{MODIFIER LETTER TURNED COMMA}}](?<={_CASED}.)(?={_CASED})", "'"
+    rf"[‘’`´\N{{MODIFIER LETTER APOSTROPHE}}\N{{MODIFIER LETTER TURNED COMMA}}](?<={_CASED}.)(?={_CASED})",
+    "'",
 )
 _LATIN = spelling.LATIN_LETTERS + spelling.LATIN_LETTERS.upper() + "'"
 _CYRILLIC = spelling.CYRILLIC_LETTERS + spelling.CYRILLIC_LETTERS.upper() + "'"

@@ -8,22 +8,23 @@ import re
 from lowres_ner.text import cased_like
 from lowres_ner_ug.arabic import CONSONANTS, HAMZA, LETTERS, VOWELS
 
-_LATIN = ("a e é i o u ö ü b p t j ch x d r z zh s sh gh f q k g ng l m n h w y").split()
-_CYRILLIC = "әеиоуөүбптҗчхдрзжсшғфқкгңлмнһвй"
+_SPELT_OUT = "a e é i o u ö ü b p t j ch x d r z zh s sh gh f q k g ng l m n h w y"
+_LATIN = _SPELT_OUT.split()
+_CYRILLIC = "аәеиоуөүбптҗчхдрзжсшғфқкгңлмнһвй"
 _ARABIC = VOWELS + CONSONANTS
 _PUNCTUATION = {"،": ",", "؛": ";", "؟": "?"}
 
 LATIN_LETTERS = "abcdefghijklmnopqrstuvwxyzéöü"
-CYRILLIC_LETTERS = f"а{_CYRILLIC}ёцщъыьэюя"
+CYRILLIC_LETTERS = f"{_CYRILLIC}ёцщъыьэюя"
 
 _TO_LATIN = str.maketrans({**dict(zip(_ARABIC, _LATIN, strict=True)), HAMZA: "'"})
-_TO_CYRILLIC = str.maketrans({**dict(zip(_ARABIC, f"а{_CYRILLIC}", strict=True)), HAMZA: "ъ"})
+_TO_CYRILLIC = str.maketrans({**dict(zip(_ARABIC, _CYRILLIC, strict=True)), HAMZA: "ъ"})
 _DIGRAPHS = [(latin, arabic) for latin, arabic in zip(_LATIN, _ARABIC, strict=True) if len(latin) == 2]
 _FROM_LATIN = str.maketrans(
     {latin: arabic for latin, arabic in zip(_LATIN, _ARABIC, strict=True) if len(latin) == 1} | {"v": "ۋ"}
 )
 _FROM_CYRILLIC = str.maketrans(
-    dict(zip(f"а{_CYRILLIC}", _ARABIC, strict=True))
+    dict(zip(_CYRILLIC, _ARABIC, strict=True))
     | {"я": "يا", "ю": "يۇ", "ъ": "'"}
     # Russian loans keep their own letters.
     | {"э": "ې", "ё": "يو", "ц": "تس", "щ": "شچ", "ы": "ى", "ь": ""}
@@ -32,12 +33,14 @@ _FROM_PUNCTUATION = {other: arabic for arabic, other in _PUNCTUATION.items()}
 
 _ARABIC_WORD = re.compile(f"-?[{LETTERS}]+")
 _CYRILLIC_WORD = re.compile(f"-?[{CYRILLIC_LETTERS}']+")
-# A Uyghur word has a vowel, and c only in ch.
-_LATIN_WORD = re.compile("-?(?=.*?[aeéiouöü])(?:[abd-zéöü']|ch)++")
-# A vowel that opens a syllable stands on a hamza, which the other scripts leave out or write as an apostrophe.
-_OPENING_VOWEL = re.compile(f"(?<![{CONSONANTS}])(?=[{VOWELS}])")
+# A Uyghur word has c only in ch. It has a vowel, unless it is one letter of an abbreviation.
+_LATIN_WORD = re.compile("-?(?=.*?[aeéiouöü]|(?:.|[cszg]h|ng)$)(?:[abd-zéöü']|ch)++")
+# The ua and üe of Chinese names and loans are one syllable. In mu'ellim and du'a they are two.
+_DIPHTHONG = f"(?<=[{CONSONANTS}][ۇۈ])(?<!مۇ)(?!(?<=دۇ)ا)[اە]"
+# A vowel that opens a syllable stands on a hamza, which other scripts omit or write as an apostrophe.
+_OPENING_VOWEL = re.compile(f"(?<![{CONSONANTS}])(?=[{VOWELS}])(?!{_DIPHTHONG})")
 _SILENT_HAMZA = re.compile(f"(?<![{LETTERS}]){HAMZA}(?=[{VOWELS}])")
-_HAMZA_AFTER_VOWEL = re.compile(f"(?<=[{VOWELS}]){HAMZA}(?=[{VOWELS}])")
+_HAMZA_AFTER_VOWEL = re.compile(f"(?<=[{VOWELS}])(?<![ۇۈ]){HAMZA}(?=[{VOWELS}])|(?<=مۇ){HAMZA}")
 # Pairs of letters that would be read as one.
 _FALSE_DIGRAPH = re.compile("(?<=ن)(?=[گغ])|(?<=[سزگڭ])(?=ھ)")
 
@@ -48,9 +51,10 @@ def _with_hamzas(letters: str) -> str:
 
 def latin_to_arabic(word: str) -> str:
     small = word.lower()
-    # A capital inside a word marks a brand, as in iPhone.
-    branded = word != small and not word.istitle() and not word.isupper() and "'" not in word
-    if branded or not _LATIN_WORD.fullmatch(small):
+    # A capital inside a word marks a brand, as in iPhone. One alone is a label, unless it is the word U.
+    branded = word[1:] != small[1:] and word[0] != "-" and not word.isupper()
+    label = len(word) == 1 and word != small and small != "u"
+    if branded or label or not _LATIN_WORD.fullmatch(small):
         return _FROM_PUNCTUATION.get(word, word)
     # By the rules ngh is ng and h, but it is nearly always n'gh without its apostrophe.
     small = small.replace("ngh", "n'gh")

@@ -2,7 +2,7 @@
 
 from lowres_ner.errors import unknown
 from lowres_ner.plugin import Language, Script
-from lowres_ner.text import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, WORD
+from lowres_ner.text import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, WORD, alphabet
 
 
 class _Generic(Language):
@@ -10,7 +10,9 @@ class _Generic(Language):
         code = code.title()
         if code not in (*SCRIPT_CODES, "Zzzz"):
             raise unknown("script", code, SCRIPT_CODES)
-        return Script(code, direction="rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED)
+        return Script(
+            code, alphabet(code), "rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED
+        )
 
     def can_read(self, source: str | None, target: str) -> bool:
         # Nothing is known about the language, and a Latin line is usual in any corpus.

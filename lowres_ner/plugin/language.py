@@ -31,7 +31,8 @@ class Script:
 
     `letters` is all that vocabulary expansion makes known: both cases, marks and punctuation.
     `rules` follow the language's own, in documents of this script only.
-    `plain` is for speed alone: no rule changes a text of only these letters, ASCII digits and punctuation.
+    `plain` is for speed alone. It promises that no rule changes a text of only these characters and ASCII
+    digits and punctuation, and that a run of its letters is one word.
     `transliterations` maps another script's code to a function that spells one normalised word in it.
     """
 

@@ -3,7 +3,7 @@
 from lowres_ner.text import rules
 from lowres_ner.text.document import Document, Offsets, Source, Span
 from lowres_ner.text.rewrite import Rewritten, Rule
-from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, cased_like
+from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet, cased_like
 from lowres_ner.text.splitting import SENTENCE_END, WORD
 from lowres_ner.text.tags import spans_to_tags, tag_names, tags_to_spans
 from lowres_ner.text.words import Words
@@ -21,6 +21,7 @@ __all__ = [
     "Source",
     "Span",
     "Words",
+    "alphabet",
     "cased_like",
     "rules",
     "spans_to_tags",

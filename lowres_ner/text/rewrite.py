@@ -1,6 +1,6 @@
 """Rewriting a text while keeping the way back to the original's offsets."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,8 @@ from lowres_ner.text.document import Offsets
 
 Edit = tuple[int, int, str]
 """A start, an end, and the text that takes their place."""
+_Map = tuple[Sequence[int], Sequence[int]]
+"""For each character, its start and its end in the original."""
 
 # One rule can uncover work for an earlier one. The bound keeps the time linear whatever the rules are.
 _ROUNDS = 4
@@ -62,52 +64,64 @@ class Rule:
         return edits
 
 
-@dataclass(frozen=True, slots=True)
 class Rewritten:
-    """A text whose character number i came from `original[starts[i] : ends[i]]`."""
+    """A rewritten text. The way back to the original is worked out only if someone asks for it."""
 
-    text: str
-    starts: Sequence[int]
-    ends: Sequence[int]
+    __slots__ = ("_map", "_steps", "text")
 
-    @classmethod
-    def of(cls, text: str) -> "Rewritten":
-        return cls(text, range(len(text)), range(1, len(text) + 1))
+    def __init__(self, text: str, steps: Sequence[tuple[int, Sequence[Edit]]] = ()) -> None:
+        """Each step is the length of a text and the edits that were made to it."""
+        self.text, self._steps = text, steps
+        self._map: _Map | None = None
 
     def original(self, start: int, end: int) -> Offsets:
         """Where `text[start:end]` came from. A span that ends inside an expansion takes all of it."""
+        if not self._steps:
+            return start, end
+        if self._map is None:
+            length = self._steps[0][0]
+            known: _Map = (range(length), range(1, length + 1))
+            for _, edits in self._steps:
+                known = _remap(known, edits)
+            self._map = known
+        starts, ends = self._map
         if start < end:
-            return self.starts[start], self.ends[end - 1]
-        position = self.ends[start - 1] if start else 0
+            return starts[start], ends[end - 1]
+        position = ends[start - 1] if start else 0
         return position, position
 
-    def edited(self, edits: Iterable[Edit]) -> "Rewritten":
+    def edited(self, edits: Sequence[Edit]) -> "Rewritten":
         """Apply edits that are in order. One that changes the length maps back as a single block."""
         parts: list[str] = []
-        starts: list[int] = []
-        ends: list[int] = []
-        copied = mapped = 0
+        copied = 0
         for start, end, new in edits:
             parts += self.text[copied:start], new
             copied = end
-            if len(new) != end - start:
-                first, last = self.original(start, end)
-                if start == end and self.text:
-                    # An inserted character belongs to the one after it, or to the last.
-                    neighbour = min(start, len(self.text) - 1)
-                    first, last = self.original(neighbour, neighbour + 1)
-                starts += *self.starts[mapped:start], *[first] * len(new)
-                ends += *self.ends[mapped:start], *[last] * len(new)
-                mapped = end
-        text = "".join(parts) + self.text[copied:]
-        if not mapped and not starts:
-            return Rewritten(text, self.starts, self.ends)
-        return Rewritten(text, [*starts, *self.starts[mapped:]], [*ends, *self.ends[mapped:]])
+        return Rewritten("".join(parts) + self.text[copied:], (*self._steps, (len(self.text), edits)))
+
+
+def _remap(known: _Map, edits: Sequence[Edit]) -> _Map:
+    old_starts, old_ends = known
+    starts: list[int] = []
+    ends: list[int] = []
+    copied = 0
+    for start, end, new in edits:
+        if len(new) == end - start:
+            continue
+        # An inserted character belongs to the one after it, or to the last.
+        first = min(start, len(old_starts) - 1)
+        block = (old_starts[first], old_ends[max(first, end - 1)]) if old_starts else (0, 0)
+        starts += old_starts[copied:start]
+        starts += [block[0]] * len(new)
+        ends += old_ends[copied:start]
+        ends += [block[1]] * len(new)
+        copied = end
+    return [*starts, *old_starts[copied:]], [*ends, *old_ends[copied:]]
 
 
 def rewrite(text: str, rules: Sequence[Rule]) -> Rewritten:
     """Apply the rules in order, and again until they change nothing."""
-    result = Rewritten.of(text)
+    result = Rewritten(text)
     for _ in range(_ROUNDS):
         before = result
         for rule in rules:

@@ -23,7 +23,9 @@ HYPHENS = Rule("[\N{HYPHEN}\N{NON-BREAKING HYPHEN}]|(?<=\\d)[\N{EN DASH}\N{MINUS
 
 # NFC, a cluster at a time. Sorting marks takes quadratic time, so a cluster is cut after 30 of them.
 COMPOSE = Rule(
-    r"\P{M}?[\p{M}\p{NFC_QC=M}]{1,30}|\p{NFC_QC=N}", lambda match: unicodedata.normalize("NFC", match[0]), needs=r"\p{M}\P{NFC_QC=Y}"
+    r"\P{M}?[\p{M}\p{NFC_QC=M}]{1,30}|\p{NFC_QC=N}",
+    lambda match: unicodedata.normalize("NFC", match[0]),
+    needs=r"\p{M}\P{NFC_QC=Y}",
 )
 
 # Between letters a tatweel only stretches the word. Anywhere else it was typed as a dash.
@@ -33,8 +35,8 @@ TATWEEL = Rule(
     needs="\N{ARABIC TATWEEL}",
 )
 
-# For `presentation_forms`, in the alphabets whose vowel e is AE. That letter has no forms of its own, so fonts
-# borrow heh's, and NFKC would make all four the same letter.
+# For `presentation_forms`, in the alphabets whose vowel e is AE. That letter has no forms of its own, so
+# fonts borrow heh's, and NFKC would make all four the same letter.
 AE_AND_HEH = {
     "\N{ARABIC LETTER HEH ISOLATED FORM}": "\N{ARABIC LETTER AE}",
     "\N{ARABIC LETTER HEH FINAL FORM}": "\N{ARABIC LETTER AE}",
@@ -80,5 +82,7 @@ def cyrillic_lookalikes(extra: Mapping[str, str]) -> Rule:
     roman_numeral = rf"[IVX]{{2,}}+[{own}&&\p{{Ll}}]"
     mixed = rf"(?:{own}++[{intruders}]|[{intruders}]++{own})[{own}{intruders}]*+"
     return Rule(
-        rf"(?<!\p{{L}})(?!{roman_numeral}){mixed}(?!\p{{L}})", lambda match: match[0].translate(translation), needs=intruders
+        rf"(?<!\p{{L}})(?!{roman_numeral}){mixed}(?!\p{{L}})",
+        lambda match: match[0].translate(translation),
+        needs=intruders,
     )

@@ -1,11 +1,14 @@
 """Telling which script a text is in."""
 
+import re
+import unicodedata
 from collections.abc import Container
 from functools import cache, lru_cache
 
 import regex
 
-from lowres_ner.text.rewrite import compile_pattern
+from lowres_ner.text.document import Offsets
+from lowres_ner.text.rewrite import Rewritten, compile_pattern
 
 SCRIPT_CODES = (
     "Latn", "Arab", "Cyrl", "Tibt", "Mong", "Hani", "Ethi", "Adlm", "Armn", "Bali", "Bamu", "Bass", "Batk",
@@ -21,15 +24,32 @@ UNSPACED = frozenset(
     {"Bali", "Hani", "Java", "Khmr", "Lana", "Laoo", "Mymr", "Tale", "Talu", "Tavt", "Thai", "Tibt", "Yiii"}
 )
 
-ADDRESS = compile_pattern(
-    r"(?i)(?<![a-z0-9._%+-])(?:(?:https?://|ftp://|www\.)[!-~]++|[a-z0-9._%+-]++@[a-z0-9.-]++"
+_MAYBE_ADDRESS = re.compile(r"[@.:](?:(?<=@)|[a-zA-Z0-9/])")
+_ADDRESS = re.compile(
+    r"(?ai)(?<![a-z0-9._%+-])(?:(?:https?://|ftp://|www\.)[!-~]++|[a-z0-9._%+-]++@[a-z0-9.-]++"
     r"|(?:[a-z0-9-]++\.){1,4}(?:com|org|net|edu|gov|info|cn|kz|mn|ru)\b(?:/[!-~]*+)?)"
 )
-"""A web or mail address. It says nothing about a text's script, and is never transliterated."""
 
 _ANY = r"[\p{L}--[\p{Common}\p{Inherited}]]"
 _LETTER = compile_pattern(_ANY)
 _LOWER_CASE_WORD = compile_pattern(r"(?<![\w'’\p{Cf}-])[\p{Latin}&&\p{Ll}]{2}")
+
+
+@cache
+def alphabet(code: str) -> str:
+    """A script's letters, marks and signs as Unicode lists them, or nothing if it has thousands."""
+    if code in ("Hani", "Hang", "Zzzz"):
+        return ""
+    # Past Latin Extended come phonetic and historic letters. The higher planes hold only ideographs.
+    characters = "".join(map(chr, range(0x250 if code == "Latn" else 0x20000)))
+    found = compile_pattern(rf"[\p{{sc={code}}}--[\d\p{{C}}\p{{S}}]]").findall(characters)
+    basic = [character for character in found if character <= "\uffff"] or found
+    return "".join(character for character in basic if unicodedata.is_normalized("NFKC", character))
+
+
+def addresses(text: str) -> list[Offsets]:
+    """Where the web and mail addresses are. They say nothing about a text's script, and keep their own."""
+    return [match.span() for match in _ADDRESS.finditer(text)] if _MAYBE_ADDRESS.search(text) else []
 
 
 def cased_like(model: str, word: str) -> str:
@@ -56,8 +76,11 @@ def _runs(code: str) -> "regex.Pattern[str]":
 
 
 @cache
-def _others(code: str) -> "regex.Pattern[str]":
-    return compile_pattern(f"[{_ANY}--{letter_class(code)}]")
+def _doubtful(code: str) -> re.Pattern[str]:
+    """A character that may be a letter of another script. Plain ranges search far faster than properties."""
+    common = "".join(map(chr, range(0x2200)))
+    runs = compile_pattern(f"[^[{_ANY}--{letter_class(code)}]]+").findall(common)
+    return re.compile("[^" + "".join(f"{re.escape(run[0])}-{re.escape(run[-1])}" for run in runs) + "]")
 
 
 @lru_cache(maxsize=4096)
@@ -75,11 +98,11 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     if first is None:
         return None
     code = _script_of(first[0])
-    alone = _others(code).search(text) is None
+    alone = _doubtful(code).search(text) is None
     if alone and code != "Latn":
         return code
-    if "@" in text or "." in text:
-        text = ADDRESS.sub(" ", text)
+    if found := addresses(text):
+        text = Rewritten(text).edited([(start, end, " ") for start, end in found]).text
     if alone:
         return code if _LETTER.search(text) else None
     votes: dict[str, float] = {}

@@ -1,10 +1,11 @@
 """Cutting a text into normalised words and into sentences."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
-from lowres_ner.text.document import Offsets
 from lowres_ner.text.rewrite import Rewritten, Rule, compile_pattern, rewrite
-from lowres_ner.text.scripts import ADDRESS, UNSPACED, letter_class
+from lowres_ner.text.scripts import UNSPACED, addresses, letter_class
 from lowres_ner.text.words import Words
 
 # Tibetan has no spaces either, but its tsheg marks each syllable.
@@ -23,8 +24,8 @@ WORD = "|".join(
         rf"{_OTHER}[{_OTHER}{_JOINING}]*+",
         # Characters that mask a name, and an ellipsis.
         r"[*×]++|\.++",
-        # Anything else stands alone with its marks: punctuation, or a letter of an unspaced script.
-        rf"[^\s\p{{Cc}}\p{{Cf}}{GAPS}]\p{{M}}*+",
+        # Anything else stands alone: punctuation, or a letter of an unspaced script.
+        rf"[^\s\p{{Cc}}\p{{Cf}}{GAPS}]",
     )
 )
 """The pattern of a word in any script. A language puts its own choices in front."""
@@ -40,9 +41,15 @@ SENTENCE_END = "|".join(
 )
 """What ends a sentence, besides a line break."""
 
-_ALWAYS_PLAIN = ' \n0123456789.,:;!?()[]«»"%*×/-'
+_ALWAYS_PLAIN = ' \r\n0123456789.,:;!?()[]«»"%*×/-'
 _CACHED_CHUNKS, _CACHED_LENGTH = 100_000, 48
 _Found = tuple[tuple[str, int, int], ...]
+
+
+def _remembering(convert: Callable[[str], str]) -> Callable[[str], str]:
+    """The conversion with a bounded cache. A word that would come out empty stays as it is."""
+    cached = lru_cache(_CACHED_CHUNKS)(convert)
+    return lambda word: (cached(word) if len(word) <= _CACHED_LENGTH else convert(word)) or word
 
 
 class Splitter:
@@ -60,17 +67,20 @@ class Splitter:
         separator: str,
         convert: Callable[[str], str] | None,
     ) -> None:
-        self._rules, self._separator, self._convert = rules, separator, convert
-        self._word = compile_pattern(word)
-        self._plain = [frozenset(letters + _ALWAYS_PLAIN) for letters in plain if letters]
+        self._rules, self._separator = rules, separator
+        self._convert = convert and _remembering(convert)
+        # Whatever the pattern says, a mark stays with its base.
+        self._word = compile_pattern(rf"(?:{word})\p{{M}}*+")
+        choices = [f"[{re.escape(letters + _ALWAYS_PLAIN)}]*+" for letters in plain if letters]
+        self._is_plain = re.compile("|".join(choices)).fullmatch
         self._seen: dict[str, _Found] = {}
 
     def normalize(self, text: str) -> Rewritten:
-        normal = self._rewrite(text)
+        normal = Rewritten(text) if self._is_plain(text) else rewrite(text, self._rules)
         if self._convert is None:
             return normal
-        spelt = self._spell(normal.text)
-        return normal.edited((start, end, form) for form, start, end in spelt)
+        words = self.words(normal.text)
+        return normal.edited(list(zip(words.starts, words.ends, words.forms, strict=True)))
 
     def words(self, text: str) -> Words:
         forms: list[str] = []
@@ -92,31 +102,22 @@ class Splitter:
             position += len(chunk) + 1
         return Words(forms, starts, ends)
 
-    def _rewrite(self, text: str) -> Rewritten:
-        for plain in self._plain:
-            if plain.issuperset(text):
-                return Rewritten.of(text)
-        return rewrite(text, self._rules)
-
     def _spell(self, normal: str) -> list[tuple[str, int, int]]:
         """The words of a normalised text, transliterated unless they are part of an address."""
         found = [(match[0], *match.span()) for match in self._word.finditer(normal)]
         if self._convert is None:
             return found
-        kept = set()
-        if "@" in normal or "." in normal[:-1] or "/" in normal:
-            kept = {index for match in ADDRESS.finditer(normal) for index in range(*match.span())}
-        return [
-            (form if start in kept else self._convert(form) or form, start, end) for form, start, end in found
-        ]
+        kept = {index for span in addresses(normal) for index in range(*span)}
+        return [(form if start in kept else self._convert(form), start, end) for form, start, end in found]
 
     def _split(self, chunk: str) -> _Found:
-        normal = self._rewrite(chunk)
-        spelt = self._spell(normal.text)
-        if isinstance(normal.starts, range):
-            return tuple(spelt)
+        if self._is_plain(chunk):
+            if chunk.isalpha():
+                return ((self._convert(chunk) if self._convert else chunk, 0, len(chunk)),)
+            return tuple(self._spell(chunk))
+        normal = rewrite(chunk, self._rules)
         found: list[tuple[str, int, int]] = []
-        for form, first, last in spelt:
+        for form, first, last in self._spell(normal.text):
             start, end = normal.original(first, last)
             if found and start < found[-1][2]:
                 # One character became two words, which could not have offsets of their own.

@@ -1,0 +1,5 @@
+from lowres_ner.testing import LanguageContract
+
+
+class TestContract(LanguageContract):
+    code = "am"
