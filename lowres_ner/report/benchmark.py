@@ -64,7 +64,7 @@ def _sweeps(rows: Sequence[Record]) -> Iterator[Markup]:
 
 def _curves(rows: Sequence[Record]) -> Iterator[Markup]:
     """Each row's first finished seed. One that was validated once, like the CRF, has no curve."""
-    histories = {
+    histories: dict[str, list[Record]] = {
         row["name"]: next((run["history"] for run in row["runs"] if "history" in run), []) for row in rows
     }
     curved = {

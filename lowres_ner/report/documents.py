@@ -1,7 +1,9 @@
 """Texts with their entities marked, in the direction of their script."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 import regex
@@ -50,7 +52,9 @@ def render_documents(
 
 
 def caption(document: Document) -> str:
-    return " · ".join(str(part) for part in (document.id, document.source) if part is not None)
+    """A page gets passed on, so it names the file without the path to it."""
+    source = document.source and replace(document.source, file=PurePath(document.source.file).name)
+    return " · ".join(str(part) for part in (document.id, source) if part is not None)
 
 
 def entity_types(labels: Iterable[str], schema: Schema | None) -> dict[str, EntityType]:

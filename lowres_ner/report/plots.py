@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Points = Sequence[tuple[float, float]]
 # Text stays text for the browser to shape, "$" in a name is no formula, and ids are the same every time.
-_STYLE = {
+_STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lowres-ner",
     "text.parse_math": False,
@@ -44,7 +44,9 @@ def curves(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> Iterator[M
             name: [(entry["epoch"], scale * entry[key]) for entry in history if entry.get(key) is not None]
             for name, history in histories.items()
         }
-        if drawn := {name: points for name, points in series.items() if points}:
+        # One figure at the end of a long history, as the CRF has, is no curve.
+        drawn = {name: points for name, points in series.items() if len(points) > (len(histories[name]) > 1)}
+        if drawn:
             yield lines(drawn, "Epoch", title)
 
 

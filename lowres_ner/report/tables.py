@@ -65,7 +65,8 @@ def table(corpus: str, rows: Sequence[Record]) -> Table:
         "Strict entity scores on the test split: the mean over seeds, ± the standard deviation if several."
     ]
     if "Difference" in columns:
-        notes.append(f'The difference and p are from the paired test against "{rows[0]["reference"]}".')
+        reference = rows[0]["reference"]
+        notes.append(f'Difference and p: the paired test against "{reference}", on the seeds in common.')
     if any(run.get("starter") for row in rows for run in row["runs"]):
         notes.append("This is model-written demonstration data. Its scores say nothing about real text.")
     sources = dict.fromkeys(row["published"]["source"] for row in rows if row["published"])

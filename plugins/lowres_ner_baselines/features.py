@@ -68,4 +68,5 @@ def features(passages: Sequence[Sequence[str]]) -> Keys:
         (traits[trait, words + first] * 1_000_003 + traits[trait, words + second]) & 0xFFFFFFFF
         for trait, first, second in _PAIRS
     ]
-    return np.stack(columns, axis=1) | (np.arange(len(columns)) << 32)
+    keys: Keys = np.stack(columns, axis=1) | (np.arange(len(columns)) << 32)
+    return keys

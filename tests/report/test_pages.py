@@ -73,7 +73,10 @@ def test_a_report_keeps_text_as_text_and_loads_nothing():
     html = report(
         encoder=MARKUP,
         data={"name": MARKUP, "terms": MARKUP},
-        history=[{"step": 1, "epoch": 1, "loss": 2.0}, {"step": 2, "epoch": 2, "loss": 1.0, "valid_f1": 0.5}],
+        history=[
+            {"step": 1, "epoch": 1, "loss": 2.0, "valid_f1": 0.2},
+            {"step": 2, "epoch": 2, "loss": 1.0, "valid_f1": 0.5},
+        ],
     )
     page = Page(html)
     assert page.tags.count("svg") == 2
@@ -96,3 +99,13 @@ def test_the_worst_example_comes_first():
 def test_a_notice_shows_only_when_it_is_true(metrics, notice):
     assert notice in report(**metrics)
     assert notice not in report(baseline={"valid_f1": 0.99, "test_f1": 0.1})
+
+
+def test_a_report_shows_coverage_folds_and_the_recipe():
+    before, after = ({"pieces_per_word": n, "unknown_word_rate": n / 10} for n in (3.19, 1.4))
+    html = report(
+        coverage={"before": before, "after": after, "new_pieces": 6617, "measured_on": "test"},
+        folds={"f1": [0.5, 0.7], "mean": 0.6, "deviation": 0.141},
+        recipe={"train": {"epochs": 3}},
+    )
+    assert all(part in html for part in ("3.19", "1.40", "31.9", "6,617", "2 folds: F1 60.0", "epochs = 3"))

@@ -182,3 +182,12 @@ def test_someone_elses_results_are_not_overwritten():
     Path("results.csv").write_text("mine")
     with pytest.raises(UsageError, match="did not write"):
         lowres_ner.benchmark(CRF, ".")
+
+
+def test_finished_cells_correct_the_estimate(cli, started):
+    lowres_ner.benchmark(CRF, "out")
+    (path,) = Path("out").glob("cells/*/metrics.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"training": {"seconds": 3600}}))
+    assert (
+        "5 to run. Estimated time: 5.0 h" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
+    )

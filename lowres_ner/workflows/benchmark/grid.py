@@ -41,9 +41,9 @@ class _Shared(_Table):
 
     lang: Many[str] = []
     data: Many[Name] = []
-    seeds: Many[Annotated[int, Field(ge=0, lt=2**32)]] = Field([0], min_length=1)
+    seeds: Many[Annotated[int, Field(ge=0, lt=2**32)]] = Field(default=[0], min_length=1)
     text: Many[Name] = []
-    label_schema: Name | None = Field(None, alias="schema")
+    label_schema: Name | None = Field(default=None, alias="schema")
     settings: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
 
