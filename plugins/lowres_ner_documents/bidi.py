@@ -21,7 +21,7 @@ _NUMBER_AFTER_ARABIC = regex.compile(r"D+(?:SD+)*")
 _NUMBER = regex.compile(r"T*D+(?:[SH]D+)*T*")
 _LATIN = regex.compile(r"(?:D[DSHT ]{0,30})?L")
 _RTL_RUN = regex.compile(r"R(?:[^L]*[RD])?")
-_UNIT = regex.compile(r"(?<![^ ])(?:[kmc]?[gm]|m[lL]|[KMGT]B|k[Ww]h?|[Kk][Gg])$")
+_UNIT = regex.compile(r"[kmc]?[gm]|m[lL]|[KMGT]B|k[Ww]h?|[Kk][Gg]")
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +90,7 @@ def _latin_end(glyphs: list[Glyph], kinds: str, start: int, end: int) -> int:
             break
         depth += (here == "(") - (here == ")")
         # Punctuation stays with a phrase that goes on in the next line.
-        wraps = here == "S" and place == end and not start and following == " "
+        wraps = here in "SH" and place == end and not start and following == " "
         if here in "LD)" or wraps or (here == "T" and place == end and kinds[place - 1] == "D"):
             end = place + 1
     return end
@@ -99,10 +99,10 @@ def _latin_end(glyphs: list[Glyph], kinds: str, start: int, end: int) -> int:
 def _number_comes_first(phrase: list[Glyph], rest: list[Glyph]) -> bool:
     """ "20 kg" and "iPhone 6" both show the number on the right. The way they were drawn may tell."""
     letter, gap, digit = phrase[-1], rest[-2], rest[-1]
-    return (
+    return gap.text == " " and (
         digit.order < min(gap.order, letter.order)
         or letter.run != gap.run != digit.run
-        or (gap.text == " " and bool(_UNIT.fullmatch("".join(glyph.text for glyph in phrase))))
+        or bool(_UNIT.fullmatch("".join(glyph.text for glyph in phrase)))
     )
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from unicodedata import bidirectional
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
-KASHIDA = "\N{ARABIC TATWEEL}"
+FILLER = "\ufdd0"
+"""Stands for a glyph that takes up room but is no text. Unicode keeps this code free for such uses."""
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ def mark_kashidas(glyphs: list[Glyph]) -> None:
     strokes = [places for places in uses.values() if _stretches(places, glyphs)]
     for places in strokes:
         for place in places:
-            glyphs[place].text = KASHIDA
+            glyphs[place].text = FILLER
 
 
 def _is_arabic(glyph: Glyph) -> bool:
@@ -65,8 +66,6 @@ def _stretches(places: list[int], glyphs: list[Glyph]) -> bool:
         return False
     if not _is_arabic(first):
         return any(0.15 < _overlap(glyph, other) < 1 for glyph, other in pairs)
-    # A real letter is seldom doubled, and the second strike of a fake bold covers the first almost wholly.
-    doubled = sum(
-        other.shape == first.shape and 0.05 < _overlap(glyph, other) < 0.7 for glyph, other in pairs
-    )
-    return doubled >= max(8, len(places) / 2)
+    # A real letter may be doubled too, but then its font decides the overlap, which is always the same.
+    doubled = [_overlap(a, b) for a, b in pairs[1::2] if a.shape == b.shape and b.left > a.left]
+    return len(doubled) >= max(4, len(places) / 4) and 0.2 < max(doubled) - min(doubled) < 0.9

@@ -10,10 +10,15 @@ import numpy as np
 import regex
 
 from lowres_ner_documents.bidi import kind
-from lowres_ner_documents.glyphs import Glyph
+from lowres_ner_documents.glyphs import FILLER, Glyph
 
 Rules = Sequence[tuple[float, float, float]]
 _NARROWEST_SPACE = 0.14  # Like all distances here, in multiples of the font size.
+# At a turn of direction Cairo may leave a space out, and LibreOffice may pad the inside of a bracket.
+_GAPS_AT_TURNS = {
+    **dict.fromkeys(("RL", "LR", "RD", "DR", "LD", "DL"), _NARROWEST_SPACE),
+    **dict.fromkeys(("L(", ")L", "D(", ")D", "DT"), 0.8),
+}
 _MARK = regex.compile(r"\p{Mn}")
 _ARABIC_MARK = regex.compile(r"[\p{scx=Arabic}\p{scx=Hebrew}]")
 _DIRECTION_MARKS = regex.compile(r"[\p{Bidi_Control}\N{ZERO WIDTH NO-BREAK SPACE}]")
@@ -47,10 +52,11 @@ class Line:
 
 def find_lines(glyphs: list[Glyph], rules: Rules = ()) -> list[Line]:
     glyphs = _with_marks(glyphs)
-    # Where a file draws its spaces, only a wide gap is one more. Some leave them out at a change of direction.
+    # Where a file draws its spaces, only a wide gap is one more.
     word_gap = 0.22 if any(glyph.text == " " for glyph in glyphs) else _NARROWEST_SPACE
     pieces = [piece for run in _runs(glyphs) for piece in _cut(run, rules)]
-    return _in_reading_order([Line.of(_spaced(line, word_gap)) for line in _mended(pieces, rules)])
+    spaced = (_spaced(line, word_gap) for line in _mended(pieces, rules))
+    return _in_reading_order([Line.of(line) for line in spaced if line])
 
 
 def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
@@ -140,17 +146,20 @@ def _spaced(glyphs: list[Glyph], word_gap: float) -> list[Glyph]:
     inked = [(place, glyph) for place, glyph in enumerate(glyphs) if glyph.text != " "]
     within = [b.left - a.right for (i, a), (j, b) in pairwise(inked) if j == i + 1]
     tracking = min(max(median(within), 0), 0.4 * glyphs[0].size) if len(within) > 3 else 0
-    two_way = any(kind(glyph.text) == "R" for glyph in glyphs)
+    two_way = word_gap > _NARROWEST_SPACE and any(kind(glyph.text) == "R" for glyph in glyphs)
+    gaps = _GAPS_AT_TURNS if two_way else {}
     spaced, right = [inked[0][1]], inked[0][1].right
     for (i, before), (j, glyph) in pairwise(inked):
         gap = (glyph.left - right - tracking) / max(before.size, glyph.size)
         if j > i + 1 and gap > 0.04:
             spaced.append(glyphs[i + 1])
-        elif gap > (_NARROWEST_SPACE if two_way and kind(before.text) != kind(glyph.text) else word_gap):
+        elif gap > gaps.get(kind(before.text) + kind(glyph.text), word_gap):
             spaced.append(Glyph(" ", right, glyph.left, glyph.y, glyph.size, glyph.order, run=glyph.run))
         spaced.append(glyph)
         right = max(right, glyph.right)
-    return spaced
+    spaced = [glyph for glyph in spaced if glyph.text != FILLER]
+    kept = [b for a, b in pairwise([None, *spaced]) if b and (b.text != " " or (a and a.text != " "))]
+    return kept[:-1] if kept and kept[-1].text == " " else kept
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:

@@ -31,6 +31,8 @@ def documents(path: Path, pages: Iterable[Callable[[Source], Reading]]) -> Itera
         except Unreadable as reason:
             failed[str(reason)].append(str(number))
             continue
+        if unread := meta.get("ocr_unread"):
+            log.warning("%s: OCR passed over %.0f%% of the ink. Check for lost lines.", source, 100 * unread)
         if text:
             found = True
             yield Document(text, meta=meta, source=source)

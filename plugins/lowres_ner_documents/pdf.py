@@ -63,9 +63,7 @@ def _read(
         meta: dict[str, object] = {"ocr": True} if 2 * drawing.invisible > len(drawing.glyphs) else {}
         if count := quality.unreadable(text):
             meta["unreadable"] = count
-            log.warning(
-                "%s: the font names no letter for %d of its characters. Try extract --ocr.", at, count
-            )
+            log.warning("%s: its font names no letter for %d glyph(s). Try extract --ocr.", at, count)
         if (share := _picture_share(page, drawing)) >= _LARGE_PICTURE and not meta.get("ocr"):
             more, found = _pictures(path, number, language, at, needed=share >= _SCAN and len(text) < 300)
             notes.insert(0, more)
@@ -113,7 +111,7 @@ def _picture_share(page: PDFPage, drawing: Drawing) -> float:
 
 
 def _pictures(path: Path, number: int, language: Language, at: Source, needed: bool) -> Reading:
-    """The text in a page's pictures. It is `needed` where the page is a scan with a typed heading or stamp."""
+    """The text in a page's pictures. It is `needed` where the page is a scan with a typed stamp."""
     try:
         return scans.read_image(rendering.render(path, number, with_text=False), language)
     except Unreadable as reason:

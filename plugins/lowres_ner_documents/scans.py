@@ -24,11 +24,11 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
 def read_image(image: Image.Image, language: Language) -> Reading:
     if ocr.is_blank(image):
         return "", {}
-    text, confidence = ocr.recognise(image, language)
+    text, meta = ocr.recognise(image, language)
     text = quality.clean(text, language)
     if fault := quality.fault(text, language):
         raise Unreadable(f"even with OCR, {fault}. Make the file again from its original")
-    return text, {"ocr": True, "ocr_confidence": confidence}
+    return text, meta
 
 
 def _pdf_pages(path: Path, language: Language) -> Iterator[Callable[[Source], Reading]]:

@@ -5,6 +5,7 @@ import os
 import subprocess
 from dataclasses import dataclass
 from functools import cache
+from statistics import fmean
 
 import regex
 from PIL import Image
@@ -28,13 +29,10 @@ class Word:
     confidence: float
     line: tuple[int, ...]
 
-    def covers(self, other: "Word") -> bool:
-        return (
-            min(self.right, other.right) - max(self.left, other.left)
-            > min(self.right - self.left, other.right - other.left) / 2
-            and self.top < other.bottom
-            and other.top < self.bottom
-        )
+
+def confidence_of(words: list[Word]) -> int:
+    weights = [min(len(word.text), 12) for word in words]
+    return round(fmean([word.confidence for word in words], weights)) if words else 0
 
 
 def _run(*arguments: str, image: Image.Image | None = None) -> "subprocess.CompletedProcess[bytes]":
@@ -62,26 +60,23 @@ def installed_packs() -> frozenset[str]:
     return frozenset(_run("--list-langs").stdout.decode(errors="replace").splitlines()[1:])
 
 
-def read_words(image: Image.Image, pack: str) -> list[Word]:
+def read_words(image: Image.Image, pack: str, one_block: bool = False) -> list[Word]:
+    """Without `one_block`, Tesseract first looks for columns and pictures."""
     for name in pack.split("+"):
         if name not in installed_packs():
             raise Unreadable(
                 f'OCR needs Tesseract\'s pack "{name}". Install it, as with: apt install tesseract-ocr-{name}'
             )
-    # A page with too little on it for layout analysis is read as one block.
-    for layout in ("3", "6"):
-        done = _run("stdin", "stdout", "-l", pack, "--psm", layout, "tsv", image=image)
-        if done.returncode:
-            raise Unreadable(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-200:]}")
-        words = []
-        for row in done.stdout.decode(errors="replace").split("\n")[1:]:
-            *fields, text = row.split("\t")
-            if text := regex.sub(r"[\p{Bidi_Control}\s]", "", text):
-                left, top, width, height = map(int, fields[6:10])
-                line = tuple(map(int, fields[2:5]))
-                words.append(Word(text, left, left + width, top, top + height, float(fields[10]), line))
-        if words:
-            break
+    done = _run("stdin", "stdout", "-l", pack, "--psm", "6" if one_block else "3", "tsv", image=image)
+    if done.returncode:
+        raise Unreadable(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-200:]}")
+    words = []
+    for row in done.stdout.decode(errors="replace").split("\n")[1:]:
+        *fields, text = row.split("\t")
+        if text := regex.sub(r"[\p{Bidi_Control}\s]", "", text):
+            left, top, width, height = map(int, fields[6:10])
+            line = tuple(map(int, fields[2:5]))
+            words.append(Word(text, left, left + width, top, top + height, float(fields[10]), line))
     return words
 
 

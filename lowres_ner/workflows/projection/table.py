@@ -24,7 +24,7 @@ def _key(text: str) -> str:
 
 
 def read_translations(path: Path, texts: Collection[str]) -> dict[str, list[str]]:
-    """The translations that the file gives for each of `texts`. Other rows, such as a heading, are ignored."""
+    """The translations that the file gives for each of `texts`. Other rows are ignored."""
     wanted = set(map(_key, texts))
     with logged() as report:
         file = InputFile(path, report)

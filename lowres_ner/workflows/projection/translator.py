@@ -19,11 +19,11 @@ class Translator:
 
     def __init__(self, model: str, source: str | None, target: str | None, prefix: str | None) -> None:
         try:
-            self.model = AutoModelForSeq2SeqLM.from_pretrained(model).eval()
-            self.tokenizer = AutoTokenizer.from_pretrained(model)
-        except (OSError, ValueError) as error:
+            self.model = AutoModelForSeq2SeqLM.from_pretrained(model, trust_remote_code=False).eval()
+            self.tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        except Exception as error:  # transformers, safetensors and pickle each have their own kinds.
             raise DataError(
-                f"no translation model could be loaded ({str(error).splitlines()[0]}). "
+                f"no translation model could be loaded ({str(error).partition(chr(10))[0]}). "
                 "Name a folder or a Hub id, such as facebook/nllb-200-distilled-600M.",
                 model,
             ) from error
