@@ -21,9 +21,9 @@ class Naming(Protocol):
     def cues(self) -> Mapping[str, Collection[str]]:
         """Words that tell what their neighbours are. Each key is optional.
 
-        "title" follows a name; "and" joins names; "sex" opens someone's particulars; "place" follows a
-        place's own name; "born" marks a birth date; "date" occurs inside dates; "money" follows an amount;
-        "number" comes before someone's number.
+        "title" follows a name; "kin" follows a name with a suffix, as in "X's mother"; "and" joins names;
+        "sex" opens someone's particulars; "place" follows a place's own name; "born" marks a birth date;
+        "date" occurs inside dates; "money" follows an amount; "number" comes before someone's number.
         """
         ...
 

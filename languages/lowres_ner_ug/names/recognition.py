@@ -1,13 +1,14 @@
 """Telling names from other words by their stems and their shape."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from lowres_ner_ug.names.everyday import FUNCTION_WORDS, NOUNS, VERBS
 from lowres_ner_ug.names.given import ALSO_WORDS, MEN, SURNAMES, WOMEN
 from lowres_ner_ug.names.grammar import CASE_OF, raised
 from lowres_ner_ug.names.roles import CUES, ROLE_WORDS
+from lowres_ner_ug.names.sounds import Likeness
 
 _CASE = "|".join([*CASE_OF, "دەك", "تەك", "نىڭكى", "نىڭدىن", "نىڭغا", "[غقگك]ىچە", "چە"])
 # What a name can carry: "and company", a case, "too" or "only", "it is".
@@ -17,7 +18,7 @@ _NOUN_SUFFIXES = re.compile(
 )
 _VERB_SUFFIXES = re.compile(
     "(?:[ىۇۈ]?(?:[لنش]|ۋال|ۋەت))?(?:م[اەى])?"
-    f"(?:[ىۇۈ]?پ|[دت](?:ى|ىم|ۇم|ۈم|ۇق)|س[اە]م?|[ىۇۈ]?شى?(?:{_CASE})?|[ىي]مەن|[غقگك]ىلى|م[اە]ي)"
+    f"(?:[ىۇۈ]?پ|[دت](?:ى|ىم|ۇم|ۈم|ۇق)|س[اە]م?|[ىۇۈ]?شى?(?:{_CASE})?|[ىي]مەن|[غقگك]ىلى|سۇن|م[اە]ي)"
 )
 # Endings of verbs and derived nouns. Short names end like this by chance, so a stem must come before them.
 _WORD_SHAPE = re.compile(
@@ -51,6 +52,13 @@ _WORDS = frozenset(FUNCTION_WORDS).union(NOUNS, *CUES.values(), *(role.split() f
 _NOUNS = frozenset(map(_skeleton, _WORDS))
 _VERBS = frozenset(map(_skeleton, VERBS))
 LONGEST_WORD = 40
+# How like a name an unlisted word must sound to count as one, and to count as one beside another.
+_SURE, _LIKELY = 0.3, 0.15
+
+
+@cache
+def _likeness() -> Likeness:
+    return Likeness(_NAMES, map(_fold, _WORDS.union(VERBS)))
 
 
 def _cuts(word: str, suffixes: re.Pattern[str]) -> list[str]:
@@ -83,6 +91,7 @@ def _is_built_like_a_name(stem: str) -> bool:
     return bool(_NAME_SHAPE.search(stem)) or any(
         (min(len(head), len(tail)) > 3 and _fold(head) in _LISTED and tail in _LISTED)
         or (_fold(head) in _NAMES and tail in _ADDED)
+        or (head == "مەت" and tail in _LISTED)
         for head, tail in halves
     )
 
@@ -96,6 +105,9 @@ def kind(word: str) -> Literal["name", "both", "word", "unknown"]:
         return "name" if readings[0] in _NAMES else "both"
     if _is_everyday(word):
         return "word"
+    sound = max((_likeness()(stem) for stem in readings if len(stem) > 3), default=0.0)
     if any(map(_is_built_like_a_name, readings)):
         return "name"
-    return "word" if any(map(_WORD_SHAPE.search, _cuts(word, _NAME_SUFFIXES))) else "unknown"
+    if any(map(_WORD_SHAPE.search, _cuts(word, _NAME_SUFFIXES))):
+        return "unknown" if sound >= _LIKELY else "word"
+    return "name" if sound >= _SURE else "both" if sound >= _LIKELY else "unknown"

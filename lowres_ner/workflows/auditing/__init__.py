@@ -1,0 +1,1 @@
+"""The steps of an audit: a fair opinion on each record, and a ranking of the disagreements."""

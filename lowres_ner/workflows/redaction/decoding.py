@@ -1,0 +1,49 @@
+"""Reading a model's scores for recall: a word is hidden even if it is less than likely to be a name."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lowres_ner.plugin import Schema
+from lowres_ner.tagging.tagger import Analysis
+from lowres_ner.workflows.redaction.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The probability from which a word is hidden as a person, hidden as another type, or doubtful."""
+
+    person: float = 0.1
+    other: float = 0.4
+    doubt: float = 0.05
+
+
+def mark_by_model(
+    sheet: Sheet, analysis: Analysis, schema: Schema, types: Sequence[str], thresholds: Thresholds
+) -> None:
+    """Mark the model's entities of these types, and the words that it gives enough weight."""
+    by_type = analysis.probabilities[:, 1::2] + analysis.probabilities[:, 2::2]
+    for person, threshold in ((False, thresholds.other), (True, thresholds.person)):
+        labels = [label for label in types if schema[label].person == person]
+        if not labels:
+            continue
+        weights = by_type[:, [schema.labels.index(label) for label in labels]]
+        totals = weights.sum(axis=1)
+        for index in np.flatnonzero(totals >= min(threshold, thresholds.doubt)).tolist():
+            # On weak evidence alone, a role word or a comma beside a name is not part of it.
+            if person and totals[index] < 0.5 and sheet.entries[index].kind == "word":
+                continue
+            if totals[index] >= threshold:
+                sheet.labels[index] = labels[weights[index].argmax()]
+            elif sheet.entries[index].kind != "word":
+                sheet.doubts.add(index)
+
+    for span in analysis.document.entities:
+        words = range(bisect_right(sheet.words.ends, span.start), bisect_left(sheet.words.starts, span.end))
+        if span.label in types:
+            sheet.begins.add(words.start)
+            sheet.labels[words.start : words.stop] = [span.label] * len(words)
+        elif schema[span.label].person:
+            sheet.spared.update(words)

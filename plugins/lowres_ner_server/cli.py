@@ -1,0 +1,49 @@
+"""The `serve` and `labelling-config` commands."""
+
+from pathlib import Path
+
+import click
+
+import lowres_ner
+from lowres_ner.errors import UsageError, needs_extra
+from lowres_ner.plugin import registry
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("serve")
+@click.option("--model", required=True, type=_PATH, metavar="DIR", help="A run or a model folder.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0: any free one."
+)
+@click.option(
+    "--token",
+    envvar="LOWRES_NER_TOKEN",
+    show_envvar=True,
+    help="A secret that clients must send. Prefer the variable: other users can see an option.",
+)
+def serve(model: Path, host: str, port: int, token: str | None) -> None:
+    """Serve a model as a page, an API and a Label Studio back end."""
+    with needs_extra("server"):
+        from lowres_ner_server.serving import serve
+    serve(model, host, port, token)
+
+
+@click.command("labelling-config")
+@click.option("--model", type=_PATH, metavar="DIR", help="Take the schema, language and script from a model.")
+@click.option("--schema", metavar="NAME", help="A schema's name, such as bilegalnerd.")
+@click.option("--lang", metavar="CODE", help="The language, whose script gives the direction of the text.")
+@click.option("--script", metavar="CODE", help="An ISO 15924 code, if the texts are not in the usual script.")
+def labelling_config(model: Path | None, schema: str | None, lang: str | None, script: str | None) -> None:
+    """Print the Label Studio labelling config for a model, or for a language and a schema."""
+    from lowres_ner_server.config import write_config
+
+    tagger = lowres_ner.load(model) if model else None
+    owners = (known for known in registry.languages.values() if schema in known.schemas)
+    language = registry.languages.find(lang) if lang else tagger.language if tagger else next(owners, None)
+    if language is None or not (schema or tagger):
+        raise UsageError("name a model with --model, or a language and a schema with --lang and --schema.")
+    types = tagger.schema if tagger and not schema else registry.schemas.find(schema or "")
+    code = script or (tagger.script if tagger and not lang else language.scripts[0].code)
+    click.echo(write_config(types, language.script(code).direction))

@@ -1,0 +1,70 @@
+"""Label Studio's labelling config: writing one for a schema, and reading a project's."""
+
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from lowres_ner.errors import DataError
+from lowres_ner.plugin import Schema
+
+_STYLES = {
+    "ltr": "",
+    # Label Studio draws a region's label inside the text, where it would reorder the words around it.
+    "rtl": ".text { direction: rtl; text-align: right; font-size: 1.3em; line-height: 2 } "
+    ".text .htx-highlight::after { unicode-bidi: isolate }",
+    "ttb": ".text { writing-mode: vertical-lr; height: 30em; font-size: 1.3em; overflow-x: auto }",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a project wants its entities. `labels` maps a model's label to the project's."""
+
+    from_name: str
+    to_name: str
+    data_key: str
+    labels: dict[str, str]
+
+
+def write_config(schema: Schema, direction: str) -> str:
+    view = ElementTree.Element("View")
+    if _STYLES[direction]:
+        ElementTree.SubElement(view, "Style").text = _STYLES[direction]
+    labels = ElementTree.SubElement(view, "Labels", name="label", toName="text")
+    for kind in map(schema.__getitem__, schema.labels):
+        hint = f"{kind.title}: {kind.description}" if kind.description else kind.title
+        ElementTree.SubElement(labels, "Label", value=kind.name, hint=hint, background=kind.colour)
+    frame = ElementTree.SubElement(view, "View", className="text")
+    ElementTree.SubElement(frame, "Text", name="text", value="$text")
+    ElementTree.indent(view)
+    return ElementTree.tostring(view, encoding="unicode")
+
+
+def read_config(config: str, schema: Schema) -> Target:
+    """The first set of labels on a text that has any of the schema's types, by name or by title."""
+    if "<!DOCTYPE" in config:
+        raise DataError("the labelling config has a DOCTYPE. Remove it.")
+    try:
+        view = ElementTree.fromstring(config)
+    except (ElementTree.ParseError, ValueError) as error:
+        raise DataError(f"the labelling config is not XML ({error}). Correct it.") from error
+    texts = {text.get("name"): text for text in view.iter("Text")}
+    names = {schema[label].title.casefold(): label for label in schema.labels}
+    names |= {label.casefold(): label for label in schema.labels}
+    for control in view.iter("Labels"):
+        text = texts.get(control.get("toName"))
+        labels = {
+            names[spelling.casefold()]: label.get("alias") or label.get("value", "")
+            for label in control.iter("Label")
+            for spelling in (label.get("value", ""), label.get("alias", ""))
+            if spelling.casefold() in names
+        }
+        if text is None or not labels:
+            continue
+        if text.get("valueType", "text").lower() == "url":
+            raise DataError("this project's texts are addresses, which are never fetched. Import the texts.")
+        key = text.get("value", "").removeprefix("$")
+        return Target(control.get("name", ""), text.get("name", ""), key, labels)
+    raise DataError(
+        f"the labelling config has no <Labels> on a <Text> with any of {', '.join(schema.labels)}. "
+        "`lowres-ner labelling-config` prints one that fits."
+    )

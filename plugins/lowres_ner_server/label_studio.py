@@ -1,0 +1,97 @@
+"""The routes that Label Studio calls on an ML back end. Their bodies carry its users' secrets."""
+
+import logging
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+
+import lowres_ner
+from lowres_ner.errors import DataError
+from lowres_ner.text import Document
+from lowres_ner_server.config import Target, read_config, write_config
+
+log = logging.getLogger("lowres_ner")
+_TRAINING = ("ANNOTATION_CREATED", "ANNOTATION_UPDATED", "ANNOTATION_DELETED", "START_TRAINING")
+
+
+class Setup(BaseModel):
+    config: str | None = Field(None, alias="schema")
+
+
+class Task(BaseModel):
+    data: dict[str, Any] = {}
+
+
+class Tasks(BaseModel):
+    tasks: list[Task]
+    label_config: str | None = None
+
+
+class Event(BaseModel):
+    action: str = ""
+
+
+def router(tagger: "lowres_ner.Tagger") -> APIRouter:
+    routes = APIRouter(tags=["Label Studio"])
+    own_config = write_config(tagger.schema, "ltr")
+
+    # Label Studio gives up on these within seconds, so they do not queue for a thread.
+    @routes.post("/setup")
+    async def setup(body: Setup) -> dict[str, str]:
+        """The model's version, which changes with its weights."""
+        return {"model_version": tagger.version}
+
+    @routes.post("/webhook")
+    async def webhook(body: Event) -> JSONResponse:
+        """Acknowledge an event. The server never trains: export the project and use `lowres-ner run`."""
+        return JSONResponse({"result": {}, "status": "ok"}, 201 if body.action in _TRAINING else 200)
+
+    @routes.post("/predict")
+    def predict(body: Tasks) -> dict[str, Any]:
+        """One result for each task, in order."""
+        target = read_config(body.label_config or own_config, tagger.schema)
+        texts = [_text(task, target) for task in body.tasks]
+        if texts and all(text is None for text in texts):
+            raise DataError(f'no task has a text under "{target.data_key}". Correct the labelling config.')
+        documents = (Document(text or "", id=number) for number, text in enumerate(texts))
+        # Label Studio drops a whole batch unless every task has its result.
+        tagged = {document.id: document for document in tagger.pipe(documents, on_error=lambda _: None)}
+        if missed := len(texts) - len(tagged) + texts.count(None):
+            log.warning("%d tasks have no text that this model can read, and got no entities.", missed)
+        results = (_result(tagged.get(number, Document("")), target) for number in range(len(texts)))
+        return {"results": [{"model_version": tagger.version, **result} for result in results]}
+
+    return routes
+
+
+def _text(task: Task, target: Target) -> str | None:
+    # A plain text file that is imported before the config is set has its lines under this key.
+    value = task.data.get(target.data_key, task.data.get("$undefined$"))
+    if value is None:
+        value = task.data
+        for key in target.data_key.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else None
+
+
+def _result(document: Document, target: Target) -> dict[str, Any]:
+    spans = [span for span in document.entities if span.label in target.labels]
+    regions = [
+        {
+            "id": f"e{span.start}-{span.end}",
+            "from_name": target.from_name,
+            "to_name": target.to_name,
+            "type": "labels",
+            "score": span.score,
+            "value": {
+                "start": span.start,
+                "end": span.end,
+                "text": span.text,
+                "labels": [target.labels[span.label]],
+            },
+        }
+        for span in spans
+    ]
+    return {"score": min((span.score or 0.0 for span in spans), default=1.0), "result": regions}
