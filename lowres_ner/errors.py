@@ -24,6 +24,10 @@ class UsageError(LowresNerError):
     exit_code = 2
 
 
+class EncoderUnavailable(LowresNerError):
+    """An encoder is not on this machine and cannot be downloaded."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a name that is not among the known ones."""
     names = sorted(known)

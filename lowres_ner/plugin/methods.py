@@ -62,12 +62,14 @@ class Method:
     """`train(corpus, recipe, out)` writes a model's files into the folder `out`; `load(folder)` reads them.
 
     `options` names the method's own settings and their defaults. They arrive in `recipe.options`.
+    A `distributed` method trains in every process of a launch; any other trains in the first alone.
     """
 
     name: str
     train: Callable[[Corpus, Recipe, Path], TrainingRecord]
     load: Callable[[Path], Scorer]
     options: Mapping[str, bool | int | float | str] = field(default_factory=dict)
+    distributed: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,62 @@
+"""The processes of one `torchrun` or `accelerate launch`. A lone process never imports torch for this."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from lowres_ner.errors import LowresNerError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def size() -> int:
+    return int(os.environ.get("WORLD_SIZE", 1))
+
+
+def rank() -> int:
+    return int(os.environ.get("RANK", 0)) if size() > 1 else 0
+
+
+@cache
+def join() -> None:
+    import torch
+    from accelerate import PartialState
+
+    # Without a GPU, Accelerate must be told so, or each process takes itself for the only one.
+    joined = PartialState(cpu=not torch.cuda.is_available()).num_processes
+    if joined != size():
+        raise LowresNerError(
+            f"WORLD_SIZE is {size()}, but {joined} processes joined. Start it with torchrun, or unset WORLD_SIZE."
+        )
+
+
+def gather(value: T) -> list[T]:
+    """Every process's value, in rank order, once all have arrived."""
+    if size() == 1:
+        return [value]
+    from accelerate.utils import gather_object
+
+    join()
+    return list(gather_object([value]))
+
+
+def on_first(action: Callable[[], T]) -> T:
+    """Run an action in the first process alone. All get its result, or its error."""
+    outcome: Any = None
+    if rank() == 0:
+        try:
+            outcome = action()
+        except LowresNerError as error:
+            outcome = error
+    outcome = gather(outcome)[0]
+    if isinstance(outcome, LowresNerError):
+        raise outcome
+    return outcome  # type: ignore[no-any-return]
+
+
+def shared_map(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R]:
+    """Give each process every n-th item, so that each is done exactly once. All get every result."""
+    shares = gather(work(items[rank() :: size()]))
+    return [shares[index % size()][index // size()] for index in range(len(items))]

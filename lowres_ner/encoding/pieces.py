@@ -1,0 +1,29 @@
+"""From word forms to the encoder's piece ids."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tokenizers import Tokenizer
+
+
+class PieceEncoder:
+    """Encodes each word on its own, as a tokenizer does with split words, and remembers the common ones."""
+
+    def __init__(self, tokenizer: Tokenizer, unknown: int) -> None:
+        # Saved truncation would cut silently, and a user's "[SEP]" is text.
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True
+        self.tokenizer, self.unknown = tokenizer, unknown
+        self._special = {id for id, token in tokenizer.get_added_tokens_decoder().items() if token.special}
+        probe = tokenizer.encode("a")
+        inner = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
+        self.opening, self.closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
+        self.word = lru_cache(maxsize=1 << 16)(self._encode)
+
+    def _encode(self, form: str) -> Sequence[int]:
+        ids = self.tokenizer.encode(form, add_special_tokens=False).ids
+        if not self._special.isdisjoint(ids):
+            ids = [self.unknown if id in self._special else id for id in ids]
+        # A word that the tokenizer erases still needs a piece to carry its tag.
+        return ids or [self.unknown]

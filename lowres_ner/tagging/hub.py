@@ -1,0 +1,116 @@
+"""Everything that knows the details of transformers: finding, loading and saving encoders."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from tokenizers import Tokenizer, pre_tokenizers
+from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+
+from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.errors import DataError, EncoderUnavailable, unknown
+from lowres_ner.plugin import registry
+from lowres_ner.tagging.manifest import MANIFEST
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def locate(name: str) -> str:
+    """The Hub id or folder that a name stands for. An alias wins over a folder."""
+    if name.lower() in registry.encoders:
+        return registry.encoders.find(name).hub_id
+    path = Path(name).expanduser()
+    if (path / "model" / MANIFEST).is_file():
+        path /= "model"
+    if path.is_dir() and not (path / "config.json").is_file():
+        raise DataError(
+            "this folder has no config.json, so it holds no encoder. Name a transformers folder.", path
+        )
+    return str(path) if path.is_dir() else name
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # transformers, safetensors and pickle each have their own kinds.
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        if Path(locate(name)).is_dir():
+            raise DataError(f"this encoder cannot be loaded ({reason}). Restore its files.", name) from error
+        if "/" not in locate(name):
+            hint = unknown("encoder", name, registry.encoders)
+            raise type(hint)(f"{hint} It is no folder either, and the Hub gave no such model.") from error
+        raise EncoderUnavailable(
+            f'the encoder "{locate(name)}" is no folder here and could not be downloaded ({reason}). Check the '
+            "name and the connection, or download it elsewhere and pass its folder to --encoder."
+        ) from error
+
+
+class Pretrained:
+    """An encoder's configuration and tokenizer. Its weights load only when asked for."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.location = name, locate(name)
+        with _loading(name):
+            self.config = AutoConfig.from_pretrained(self.location, trust_remote_code=False)
+            loaded = AutoTokenizer.from_pretrained(self.location, trust_remote_code=False)
+            self.tokenizer: Tokenizer = loaded.backend_tokenizer
+        self.special_tokens = dict(loaded.special_tokens_map)
+        self.unknown: int = next(id for id in (loaded.unk_token_id, loaded.pad_token_id, 0) if id is not None)
+        size, rows = self.tokenizer.get_vocab_size(), self.config.vocab_size
+        if not rows / 2 <= size <= rows:
+            raise DataError(
+                f"its tokenizer has {size} pieces but its model has {rows}. Restore the tokenizer's files.",
+                name,
+            )
+        if isinstance(self.tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
+            self.tokenizer.pre_tokenizer.add_prefix_space = True  # Words come one at a time.
+        self.pieces = PieceEncoder(self.tokenizer, self.unknown)
+
+    @property
+    def longest_window(self) -> int:
+        # RoBERTa's family spends two positions on padding.
+        return int(getattr(self.config, "max_position_embeddings", 512)) - 2
+
+    def classifier(
+        self, tags: Sequence[str], layers: int | None = None, attention_dropout: float = 0.0
+    ) -> Any:
+        """The encoder under a head for these tags. Rows for tags that it was already trained on are kept."""
+        config = self.config
+        if layers and layers < config.num_hidden_layers:
+            config.num_hidden_layers = layers
+            if getattr(config, "layer_types", None):
+                config.layer_types = config.layer_types[:layers]
+        for key in ("attention_probs_dropout_prob", "attention_dropout"):
+            if hasattr(config, key):
+                setattr(config, key, attention_dropout)
+        model = self.model()
+        old, old_tags = model.classifier, {tag: id for id, tag in model.config.id2label.items()}
+        model.classifier = head = torch.nn.Linear(old.in_features, len(tags))
+        with torch.no_grad():
+            head.weight.normal_(0.0, 0.02)
+            head.bias.zero_()
+            for id, tag in enumerate(tags):
+                if tag in old_tags:
+                    head.weight[id], head.bias[id] = old.weight[old_tags[tag]], old.bias[old_tags[tag]]
+        model.config.id2label = dict(enumerate(tags))
+        model.config.label2id = {tag: id for id, tag in enumerate(tags)}
+        return model
+
+    def model(self, kind: Any = AutoModelForTokenClassification) -> Any:
+        with _loading(self.name):
+            return kind.from_pretrained(
+                self.location, config=self.config, dtype=torch.float32, trust_remote_code=False
+            )
+
+    def save(self, model: Any, tokenizer: Tokenizer, folder: Path) -> None:
+        model.save_pretrained(folder)
+        # The encoder's own tokenizer class would rebuild its pipeline on loading, and lose the edits.
+        wrapped = transformers.TokenizersBackend(
+            tokenizer_object=tokenizer, model_max_length=self.longest_window, **self.special_tokens
+        )
+        wrapped.save_pretrained(folder)

@@ -1,0 +1,59 @@
+"""Writing a classifier as one ONNX file."""
+
+import logging
+import tempfile
+import warnings
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+
+from lowres_ner.files import staged
+from lowres_ner.tagging.onnx_graph import OPSET, fits, fused_graph
+
+
+def write_onnx(model: Any, path: Path, int8: bool) -> None:
+    with staged(path) as scratch:
+        if fits(model.config):
+            onnx.save(fused_graph(model, int8), scratch)
+        else:
+            _trace(model, scratch, int8)
+
+
+class _AtFirsts(torch.nn.Module):
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor, firsts: torch.Tensor) -> Any:
+        return self.model(input_ids=input_ids).logits[0].index_select(0, firsts)
+
+
+def _trace(model: Any, path: Path, int8: bool) -> None:
+    """Any other architecture, as torch traces it and as far as ONNX Runtime can fuse it."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    model.set_attn_implementation("eager")
+    # A whole window, so that no branch for short inputs is taken for the only one.
+    length = model.config.lowres_ner["window"]
+    sample = (torch.arange(length)[None] % model.config.vocab_size, torch.tensor([1, 2]))
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        traced = Path(folder) / "float.onnx" if int8 else path
+        torch.onnx.export(
+            _AtFirsts(model).eval(),
+            sample,
+            str(traced),
+            input_names=["input_ids", "firsts"],
+            output_names=["logits"],
+            dynamic_axes={"input_ids": {1: "pieces"}, "firsts": {0: "words"}, "logits": {0: "words"}},
+            opset_version=OPSET,
+            dynamo=False,
+        )
+        if int8:
+            logging.disable(logging.WARNING)  # The quantiser gives advice on the root logger.
+            try:
+                quantize_dynamic(traced, path, per_channel=True, reduce_range=True)
+            finally:
+                logging.disable(logging.NOTSET)

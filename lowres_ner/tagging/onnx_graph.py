@@ -1,0 +1,136 @@
+"""A BERT-shaped classifier written straight into ONNX Runtime's fused operators.
+
+ONNX Runtime's optimiser fuses attention only in graphs that it recognises, and a new transformers release
+traces to one that it does not. Written this way attention is always fused, and export takes a second.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+OPSET = 17
+FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
+_FUSED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization")
+
+
+@dataclass(frozen=True)
+class _Layer:
+    projections: tuple[Any, Any, Any]
+    mix: Any
+    mix_norm: Any
+    up: Any
+    down: Any
+    down_norm: Any
+
+
+def fits(config: Any) -> bool:
+    activation = getattr(config, "hidden_act", None) or getattr(config, "activation", None)
+    return config.model_type in FAMILIES and activation == "gelu" and not getattr(config, "is_decoder", False)
+
+
+def _layers(base: Any) -> list[_Layer]:
+    if base.config.model_type == "distilbert":
+        return [
+            _Layer(
+                (block.attention.q_lin, block.attention.k_lin, block.attention.v_lin),
+                *(block.attention.out_lin, block.sa_layer_norm),
+                *(block.ffn.lin1, block.ffn.lin2, block.output_layer_norm),
+            )
+            for block in base.transformer.layer
+        ]
+    return [
+        _Layer(
+            (block.attention.self.query, block.attention.self.key, block.attention.self.value),
+            *(block.attention.output.dense, block.attention.output.LayerNorm),
+            *(block.intermediate.dense, block.output.dense, block.output.LayerNorm),
+        )
+        for block in base.encoder.layer
+    ]
+
+
+def _array(tensor: Any) -> NDArray[np.float32]:
+    return np.asarray(tensor.detach().numpy(), dtype=np.float32)
+
+
+def _quantised(
+    weights: NDArray[np.float32], axis: int, peak: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = np.maximum(np.maximum(weights.max(axis=axis), -weights.min(axis=axis)), 1e-12) / peak
+    scaled = weights / np.expand_dims(scales, axis)
+    return np.rint(scaled, out=scaled).astype(np.int8), scales.astype(np.float32)
+
+
+class _Graph:
+    def __init__(self, int8: bool) -> None:
+        self.int8 = int8
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = []
+        for value in inputs:
+            if not isinstance(value, str):
+                self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
+            names.append(value if isinstance(value, str) else self.constants[-1].name)
+        domain = "com.microsoft" if kind in _FUSED else ""
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
+        return output
+
+    def linear(self, x: str, module: Any) -> str:
+        weights, bias = _array(module.weight).T, _array(module.bias)
+        if not self.int8:
+            return self.op("Add", self.op("MatMul", x, weights), bias)
+        # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which eight would overflow.
+        return self.op("DynamicQuantizeMatMul", x, *_quantised(weights, 0, peak=63), "", bias)
+
+    def lookup(self, table: NDArray[np.float32], ids: str) -> str:
+        if not self.int8:
+            return self.op("Gather", table, ids)
+        rows, scales = _quantised(table, 1, peak=127)
+        floats = self.op("Cast", self.op("Gather", rows, ids), to=TensorProto.FLOAT)
+        return self.op("Mul", floats, self.op("Gather", scales[:, None], ids))
+
+    def add_norm(self, x: str, skip: str, norm: Any) -> str:
+        return self.op(
+            "SkipLayerNormalization", x, skip, _array(norm.weight), _array(norm.bias), epsilon=norm.eps
+        )
+
+
+def fused_graph(model: Any, int8: bool) -> onnx.ModelProto:
+    """From `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags)."""
+    graph, embeddings, config = _Graph(int8), model.base_model.embeddings, model.config
+    positions = _array(embeddings.position_embeddings.weight)
+    if "roberta" in config.model_type:
+        positions = positions[config.pad_token_id + 1 :]
+    if hasattr(embeddings, "token_type_embeddings"):
+        positions = positions + _array(embeddings.token_type_embeddings.weight)[0]
+    length = graph.op("Shape", "input_ids", start=1)
+    placed = graph.op("Slice", positions[None], np.array([0]), length, np.array([1]))
+    x = graph.add_norm(
+        graph.lookup(_array(embeddings.word_embeddings.weight), "input_ids"), placed, embeddings.LayerNorm
+    )
+    layers = _layers(model.base_model)
+    for layer in layers:
+        heads = [graph.linear(x, projection) for projection in layer.projections]
+        attended = graph.op("MultiHeadAttention", *heads, num_heads=config.num_attention_heads)
+        if layer is layers[-1]:  # From here on only the words' first pieces matter.
+            attended, x = (graph.op("Gather", value, "firsts", axis=1) for value in (attended, x))
+        x = graph.add_norm(graph.linear(attended, layer.mix), x, layer.mix_norm)
+        hidden = graph.op("Gelu", graph.linear(x, layer.up))
+        x = graph.add_norm(graph.linear(hidden, layer.down), x, layer.down_norm)
+    words = graph.op("Squeeze", x, np.array([0]))
+    graph.op("Gemm", words, _array(model.classifier.weight), _array(model.classifier.bias), transB=1)
+    graph.nodes[-1].output[0] = "logits"
+    inputs = [
+        helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "pieces"]),
+        helper.make_tensor_value_info("firsts", TensorProto.INT64, ["words"]),
+    ]
+    outputs = [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["words", config.num_labels])]
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
+    body = helper.make_graph(graph.nodes, "tagger", inputs, outputs, graph.constants)
+    return helper.make_model(body, opset_imports=opsets, ir_version=9, producer_name="lowres-ner")

@@ -1,0 +1,92 @@
+"""Every step of a run, laid out before it starts. The order follows from the seed, so a run can resume."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lowres_ner.encoding.batches import group
+from lowres_ner.encoding.examples import Example
+from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.encoding.windows import Window, Windower
+from lowres_ner.errors import UsageError
+from lowres_ner.training.recipe import Recipe
+
+Lesson = tuple[Sequence[str], NDArray[Any]]
+"""A passage's words and their targets: a tag number a word, or a row of probabilities a word."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    window: Window
+    targets: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The recipe's settings, with each "auto" settled for this corpus and encoder."""
+
+    window: int
+    epochs: int
+    rate: float
+    batch_pieces: int
+    batch_size: int | None
+
+
+def settle(
+    recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int
+) -> Schedule:
+    frame = len(pieces.opening) + len(pieces.closing)
+    lengths = [frame + sum(len(pieces.word(form)) for form in example.forms) for example in examples]
+    window, train = recipe.model.window, recipe.train
+    if window == "auto":
+        window = min(int(np.clip(np.percentile(lengths, 99), 64, 256)), longest)
+    if window > longest:
+        raise UsageError(
+            f"model.window is {window}, but this encoder reads at most {longest} pieces at once."
+        )
+    # Counted in words, so that runs with and without expansion make the same number of passes.
+    words = sum(len(example.forms) for example in examples)
+    epochs = int(np.clip(round(math.sqrt(1.8e6 / words)), 2, 20))
+    rate = 2e-4 if layers <= 6 else 1e-4 if layers <= 12 else 3e-5
+    return Schedule(
+        window=window,
+        epochs=epochs if train.epochs == "auto" else train.epochs,
+        rate=rate if train.rate == "auto" else train.rate,
+        batch_pieces=int(np.clip(sum(lengths) // 100, 256, 768)),
+        batch_size=None if train.batch_size == "auto" else train.batch_size,
+    )
+
+
+Step = list[list[Item]]
+"""One batch for each process."""
+
+
+def plan_epochs(
+    lessons: Callable[[random.Random], Sequence[Lesson]],
+    windower: Windower,
+    schedule: Schedule,
+    seed: int,
+    processes: int,
+) -> list[list[Step]]:
+    epochs = []
+    for epoch in range(schedule.epochs):
+        rng = random.Random(f"{seed}/{epoch}")
+        items = [
+            Item(window, targets[window.word : window.word + len(window.firsts)])
+            for forms, targets in lessons(rng)
+            for window in windower(forms)
+        ]
+        order = rng.sample(range(len(items)), len(items))
+        lengths = [len(item.window.ids) for item in items]
+        groups = group(order, lengths, schedule.batch_pieces, schedule.batch_size)
+        rng.shuffle(groups)
+        # Every process must take part in every step, so the last one is filled up with repeats.
+        groups += rng.choices(groups, k=-len(groups) % processes)
+        batches = [[items[index] for index in members] for members in groups]
+        epochs.append([batches[first : first + processes] for first in range(0, len(batches), processes)])
+    return epochs

@@ -1,0 +1,167 @@
+"""A recipe: every setting of a run, validated."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+
+from lowres_ner.errors import UsageError, unknown
+from lowres_ner.files import StrPath
+from lowres_ner.plugin import registry
+
+Auto = Literal["auto"]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class VocabSettings(_Section):
+    mode: Literal["pieces", "words", "none"] = "pieces"
+    """Add letters and merged pieces, add whole words as the paper does, or leave the vocabulary alone."""
+    size: NonNegativeInt = 16_000
+    """The most pieces to add, besides letters."""
+    min_count: PositiveInt | Auto = "auto"
+    """How often a new piece must occur. Auto: 2 if a tenth of the words are unknown to the encoder, else 8."""
+    init: str = "auto"
+    """Where new rows start: random, mean or romanised. Auto goes by how many words the encoder knows."""
+    deviation: PositiveFloat = 0.02
+    """The standard deviation of random rows."""
+    word_list: str = ""
+    """For whole words: a file with one word a line, in place of the text's own words."""
+    fraction: Share = 1.0
+    """For whole words: the share of the list to add."""
+
+
+class ModelSettings(_Section):
+    layers: PositiveInt | Literal["all"] = "all"
+    """Keep only this many of the encoder's first layers."""
+    window: Annotated[int, Field(ge=8)] | Auto = "auto"
+    """Pieces in a window. Auto: enough for 99% of the training passages, between 64 and 256."""
+
+
+class TrainSettings(_Section):
+    epochs: NonNegativeInt | Auto = "auto"
+    """Passes over the training text. Auto: from 20 for a tiny corpus down to 2 for a large one."""
+    rate: PositiveFloat | Auto = "auto"
+    """The peak learning rate. Auto: 2e-4 up to 6 layers, 1e-4 up to 12, and 3e-5 above."""
+    batch_size: PositiveInt | Auto = "auto"
+    """Windows in each process's batch. Auto: as many as fill 256 to 768 pieces, by the corpus's size."""
+    warmup_steps: NonNegativeInt | Auto = "auto"
+    """Steps over which the rate rises, before it falls to zero. Auto: a tenth of all steps."""
+    weight_decay: Annotated[float, Field(ge=0)] = 0.01
+    """AdamW's weight decay."""
+    attention_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    """Dropout on attention weights. Any at all rules out the fast attention kernel on a CPU."""
+    name_swap: Share = 0.15
+    """The share of people's names to swap for invented ones each epoch, if the language lists names."""
+    precision: Literal["auto", "bf16", "float32"] = "auto"
+    """Auto: bf16 where the hardware has it."""
+    checkpoint_seconds: Annotated[float, Field(ge=0)] = 120.0
+    """The most work that a kill can lose. There is also a checkpoint after each epoch."""
+
+
+class DistillSettings(_Section):
+    teacher: str = ""
+    """A run or model folder whose scores to learn from. `distill` sets it."""
+    augment: Annotated[float, Field(ge=0)] = 1.0
+    """How much augmented text the teacher labels each epoch, as a multiple of the training text."""
+
+
+class ExportSettings(_Section):
+    int8: bool = True
+    """Make an int8 ONNX copy for tagging on a CPU, and keep it if it is accurate enough."""
+
+
+class Recipe(_Section):
+    method: str = "transformer"
+    """The method plugin that trains the model."""
+    encoder: str = ""
+    """An alias, a Hub id, a folder or a run. `--encoder` sets it."""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    """`--seed` sets it."""
+    baseline: bool = True
+    """Also train a CRF and report its score, if the corpus is small enough for that to be quick."""
+    vocab: VocabSettings = VocabSettings()
+    model: ModelSettings = ModelSettings()
+    train: TrainSettings = TrainSettings()
+    distill: DistillSettings = DistillSettings()
+    export: ExportSettings = ExportSettings()
+    options: dict[str, Any] = {}
+    """The settings of a method other than the transformer."""
+
+    def to_toml(self) -> str:
+        return tomli_w.dumps(self.model_dump())
+
+
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested settings under dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in settings.items():
+        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+    return flat
+
+
+def parse_setting(setting: str) -> tuple[str, Any]:
+    """Read KEY=VALUE. The value is TOML, or else a bare string."""
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise UsageError(f'--set takes KEY=VALUE, such as train.epochs=3, but got "{setting}".')
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key.strip(), value.strip()
+
+
+def resolve_recipe(
+    source: StrPath | Recipe = "default", settings: Mapping[str, Any] | None = None, **given: object
+) -> Recipe:
+    """A preset or a TOML file, with `settings` on top, and above those the `given` keys that are not None."""
+    flat = (
+        flatten(_read(source)) | flatten(settings or {}) | {k: v for k, v in given.items() if v is not None}
+    )
+    flat = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in flat.items()}
+    method = registry.methods.find(str(flat.get("method", "transformer")))
+    known = flatten(Recipe(options=dict(method.options)).model_dump())
+    nested: dict[str, Any] = {}
+    for key, value in (known | flat).items():
+        if key not in known:
+            raise unknown("recipe key", key, known)
+        section, _, name = key.rpartition(".")
+        if section == "options" and type(value) not in _accepted(known[key]):
+            raise UsageError(
+                f"the recipe's {key} is {value!r}. Give a value like its default, {known[key]!r}."
+            )
+        (nested.setdefault(section, {}) if section else nested)[name] = value
+    try:
+        recipe = Recipe.model_validate(nested)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = next(key for depth in (2, 1) if (key := ".".join(map(str, first["loc"][:depth]))) in known)
+        raise UsageError(f"the recipe's {key} is {first['input']!r}. {first['msg']}.") from error
+    if recipe.vocab.init != "auto":
+        registry.initialisers.find(recipe.vocab.init)
+    if recipe.vocab.mode != "words" and (recipe.vocab.word_list or recipe.vocab.fraction < 1):
+        raise UsageError("vocab.word_list and vocab.fraction need vocab.mode=words, as in --recipe paper.")
+    return recipe
+
+
+def _accepted(default: object) -> tuple[type, ...]:
+    return (float, int) if isinstance(default, float) else (type(default),)
+
+
+def _read(source: StrPath | Recipe) -> Mapping[str, Any]:
+    if isinstance(source, Recipe):
+        return source.model_dump()
+    path = Path(source)
+    if str(source) in registry.recipes or not (path.suffix or path.is_file()):
+        return registry.recipes.find(str(source)).settings
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{path}: this recipe cannot be read as UTF-8 TOML ({error}).") from error

@@ -1,0 +1,79 @@
+"""Applying a recipe's vocabulary settings to an encoder."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lowres_ner.corpus.inputs import read_inputs
+from lowres_ner.encoding.examples import Example, word_forms
+from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.plugin import Language, Schema, registry
+from lowres_ner.tagging.hub import Pretrained
+from lowres_ner.training.recipe import Recipe
+from lowres_ner.vocab.expansion import Expansion, add_pieces, add_words, domain_words
+from lowres_ner.vocab.rows import grow_embeddings
+from lowres_ner.vocab.words import WordCounts, count_words
+
+# Shares of unknown words above which an encoder barely knows a language, and does not know its script.
+UNFAMILIAR, FOREIGN = 0.1, 0.7
+
+
+@dataclass(frozen=True)
+class Widened:
+    """The vocabulary that a run trains with. `expansion` is None if it is the encoder's own."""
+
+    pieces: PieceEncoder
+    expansion: Expansion | None = None
+    init: str = ""
+    word_list: Sequence[str] = ()
+
+    def grow(self, model: Any, recipe: Recipe) -> None:
+        if self.expansion:
+            initialiser = registry.initialisers.find(self.init)
+            grow_embeddings(model, self.expansion, initialiser, recipe.vocab.deviation, recipe.seed)
+
+    def save_word_list(self, folder: Path) -> None:
+        if self.word_list:
+            (folder / "words.txt").write_text(
+                "".join(f"{word}\n" for word in self.word_list), encoding="utf-8"
+            )
+
+
+def widen(
+    encoder: Pretrained,
+    labelled: Sequence[Example],
+    text: Iterable[str],
+    language: Language,
+    script: str,
+    schema: Schema,
+    recipe: Recipe,
+) -> Widened:
+    settings = recipe.vocab
+    if settings.mode == "none":
+        return Widened(encoder.pieces)
+    words = count_words(labelled, word_forms(text, language, script), schema)
+    unknown = _unknown_share(words, encoder.pieces)
+    word_list: list[str] = []
+    if settings.mode == "pieces":
+        # Pieces that the encoder knows well are worth keeping, except in words common enough to learn anew.
+        min_count = (2 if unknown > UNFAMILIAR else 8) if settings.min_count == "auto" else settings.min_count
+        expansion = add_pieces(encoder.tokenizer, words, language, min_count, settings.size)
+    else:
+        if settings.word_list:
+            lines = (document.text for document in read_inputs([Path(settings.word_list)], language))
+            listed = count_words([], word_forms(lines, language, script), schema)
+            words = WordCounts(listed.counts, words.private)
+        word_list = domain_words(words, language)
+        expansion = add_words(encoder.tokenizer, word_list, settings.fraction, recipe.seed)
+    auto = "romanised" if unknown > FOREIGN else "random" if unknown > UNFAMILIAR else "mean"
+    init = auto if settings.init == "auto" else settings.init
+    return Widened(PieceEncoder(expansion.tokenizer, encoder.unknown), expansion, init, word_list)
+
+
+def _unknown_share(words: WordCounts, pieces: PieceEncoder) -> float:
+    common = [
+        (word, count) for word, count in words.counts.most_common(20_000) if any(map(str.isalpha, word))
+    ]
+    unknown = sum(count for word, count in common if pieces.unknown in pieces.word(word))
+    return unknown / max(sum(count for _, count in common), 1)

@@ -1,0 +1,34 @@
+"""How well a tokenizer covers a text."""
+
+from collections.abc import Iterable
+
+from lowres_ner.encoding.examples import readable_source
+from lowres_ner.encoding.passages import passages
+from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.plugin import Language
+
+
+def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, script: str) -> dict[str, float]:
+    """Pieces a word, and the share of words that hold an unknown piece.
+
+    A word here is what whitespace separates, so glued punctuation counts against it. In an unspaced script
+    it is a unit of the language's splitter that has a letter or a digit, such as a Tibetan syllable.
+    """
+    spaced = language.script(script).spaced
+    words = total = 0
+    unknown: set[int] = set()
+    for text in texts:
+        for passage in passages(text, language, script, readable_source(text, language, script)):
+            previous = None
+            for form, start, end in zip(passage.forms, passage.starts, passage.ends, strict=True):
+                if spaced:
+                    words += previous is None or any(map(str.isspace, text[previous:start]))
+                else:
+                    words += any(map(str.isalnum, form))
+                ids = pieces.word(form)
+                total += len(ids)
+                if pieces.unknown in ids:
+                    unknown.add(words)
+                previous = end
+    words = max(words, 1)
+    return {"pieces_per_word": total / words, "unknown_word_rate": min(len(unknown) / words, 1.0)}

@@ -1,0 +1,110 @@
+"""What a run is made of, checked before any training starts."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lowres_ner import cluster
+from lowres_ner.plugin import Corpus, Language, Method, Schema, Scorer, Splits, registry
+from lowres_ner.scoring.scores import score
+from lowres_ner.tagging.manifest import Manifest
+from lowres_ner.tagging.tagger import Tagger
+from lowres_ner.text import Document
+from lowres_ner.training.recipe import Recipe, flatten
+
+LIBRARIES = ("lowres-ner", "torch", "transformers", "tokenizers", "accelerate", "onnxruntime")
+
+
+@dataclass(frozen=True)
+class Job:
+    language: Language
+    script: str
+    schema: Schema
+    splits: Splits
+    text: Sequence[str]
+    recipe: Recipe
+
+    @property
+    def method(self) -> Method:
+        return registry.methods.find(self.recipe.method)
+
+    @property
+    def parts(self) -> dict[str, Sequence[Document]]:
+        return {"train": self.splits.train, "valid": self.splits.valid, "test": self.splits.test}
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        hashes = {
+            name: _digest(
+                [doc.text, [(span.start, span.end, span.label) for span in doc.entities]] for doc in part
+            )
+            for name, part in self.parts.items()
+        }
+        # A model gets handed on, so it names folders without the path to them.
+        recipe = self.recipe.model_dump()
+        for section, key in (
+            (recipe, "encoder"),
+            (recipe["distill"], "teacher"),
+            (recipe["vocab"], "word_list"),
+        ):
+            if section[key] and Path(section[key]).exists():
+                section[key] = Path(section[key]).resolve().name
+        return Manifest(
+            method=self.recipe.method,
+            language=self.language.code,
+            script=self.script,
+            normalization_version=self.language.normalization_version,
+            label_schema=self.schema,
+            recipe=recipe,
+            libraries={name: version(name) for name in LIBRARIES},
+            data_name=Path(self.splits.name).name,
+            data_terms=self.splits.terms,
+            data_hashes=hashes | {"text": _digest(self.text)},
+            starter=self.splits.starter,
+        )
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What must be the same for an unfinished run to be continued."""
+        data = {f"the {name} data": digest for name, digest in self.manifest.data_hashes.items()}
+        settings = flatten(self.recipe.model_dump(exclude={"train": {"checkpoint_seconds"}}))
+        language = [self.language.code, self.language.normalization_version]
+        return (
+            data | settings | {"language": language, "types": self.schema.labels, "processes": cluster.size()}
+        )
+
+    def tag(self, scorer: Scorer, documents: Sequence[Document], shared: bool = False) -> list[Document]:
+        """Tag corpus records. If `shared`, every process must call this, and each does a part."""
+        tagger = Tagger(scorer, self.manifest)
+
+        def work(share: Sequence[Document]) -> list[Document]:
+            return list(tagger.pipe(share, any_script=True))
+
+        return cluster.shared_map(work, documents) if shared else work(documents)
+
+    def f1(self, scorer: Scorer, documents: Sequence[Document], shared: bool = False) -> float:
+        return float(score(documents, self.tag(scorer, documents, shared), self.language)["f1"])
+
+    @property
+    def corpus(self) -> Corpus:
+        def validate(scorer: Scorer) -> float:
+            return self.f1(scorer, self.splits.valid, shared=self.method.distributed)
+
+        return Corpus(
+            self.language, self.script, self.schema, self.splits.train, self.splits.valid, self.text, validate
+        )
+
+    def with_splits(self, **parts: Any) -> "Job":
+        return replace(self, splits=replace(self.splits, **parts))
+
+
+def _digest(items: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for item in items:
+        digest.update(json.dumps(item).encode())
+    return digest.hexdigest()

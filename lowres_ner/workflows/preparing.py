@@ -1,0 +1,45 @@
+"""Checking everything about a run that can be checked before training."""
+
+import logging
+from collections.abc import Sequence
+
+from lowres_ner.corpus.checking import preflight
+from lowres_ner.corpus.schemas import resolve_schema
+from lowres_ner.encoding.examples import warn_of_lost_spans
+from lowres_ner.files import StrPath
+from lowres_ner.plugin import Language, Splits
+from lowres_ner.training.recipe import Recipe, resolve_recipe
+from lowres_ner.workflows.job import Job
+from lowres_ner.workflows.unlabelled import read_text, without_held_out
+
+log = logging.getLogger("lowres_ner")
+# The starter corpus is easy, and a first run should be short.
+STARTER_EPOCHS = 4
+
+
+def prepare(
+    language: Language,
+    splits: Splits,
+    text: StrPath | Sequence[StrPath],
+    recipe: Recipe,
+    schema: StrPath | None,
+) -> Job:
+    preflight(splits, language)
+    script = language.main_script(document.text for document in splits.train)
+    types = resolve_schema(schema, splits, language)
+    warn_of_lost_spans(splits.train, language, script)
+    unlabelled = without_held_out(read_text(text, language), splits, language, script)
+    if recipe.method == "transformer":
+        from lowres_ner.tagging.hub import Pretrained
+
+        if not recipe.encoder:
+            recipe = resolve_recipe(recipe, {"encoder": language.script(script).encoder})
+            log.info(
+                "Using the encoder %s, which the plugin suggests for the %s script.", recipe.encoder, script
+            )
+        if splits.starter and recipe.train.epochs == "auto":
+            recipe = resolve_recipe(recipe, {"train.epochs": STARTER_EPOCHS})
+        Pretrained(recipe.encoder)
+    else:
+        recipe = resolve_recipe(recipe, {"encoder": ""})
+    return Job(language, script, types, splits, unlabelled, recipe)
