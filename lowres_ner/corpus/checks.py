@@ -145,7 +145,7 @@ def overlaps(parts: Parts, language: Language) -> Iterator[Finding]:
 def model_labels(parts: Parts, language: Language) -> Iterator[Finding]:
     for part in parts.values():
         if scored := [d for d in part if any(span.score is not None for span in d.entities)]:
-            message = f"{len(scored)} record(s) have spans with a score: a model's, perhaps unreviewed."
+            message = f"{len(scored)} record(s) have a model's scored spans, perhaps unreviewed."
             yield Finding("warning", "model-labels", message, scored[0].source)
 
 
@@ -176,5 +176,12 @@ def broken_text(parts: Parts, language: Language) -> Iterator[Finding]:
 
 
 CHECKS: Sequence[Check] = (
-    no_entities, repeated_texts, odd_types, off_word_edges, overlaps, model_labels, mixed_scripts, broken_text,
-)  # fmt: skip
+    no_entities,
+    repeated_texts,
+    odd_types,
+    off_word_edges,
+    overlaps,
+    model_labels,
+    mixed_scripts,
+    broken_text,
+)

@@ -32,16 +32,25 @@ def list_files(paths: Iterable[StrPath]) -> list[Path]:
         if not path.is_dir():
             files.append(path)
             continue
-        found = [
-            inner
-            for inner in sorted(path.rglob("*"))
-            if inner.is_file() and not any(part.startswith(".") for part in inner.relative_to(path).parts)
-            if not (inner.suffix == ".ann" and inner.with_suffix(".txt").is_file())
-        ]
+        found = list(_walk(path))
         if not found:
             raise DataError("there is no file in this folder. Check the path.", path)
         files += found
     return files
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+        else:
+            log.warning(
+                "%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path
+            )
 
 
 def read_inputs(

@@ -25,6 +25,9 @@ HEAD = 65_536
 
 # Bytes that are not UTF-8 are decoded to surrogates, so that the error can name their line.
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_NOT_PLAIN = (
+    'this is a PDF, Office or zip file. Save a spreadsheet as CSV UTF-8, or use "lowres-ner extract".'
+)
 
 
 def check_text(text: str, file: str, line: int) -> None:
@@ -81,6 +84,8 @@ class InputFile:
         with self._open() as stream:
             head = ""
             while not head and (block := stream.read(HEAD)):
+                if block.startswith(("PK\x03\x04", "%PDF-")):
+                    raise DataError(_NOT_PLAIN, self.name)
                 check_text(block, self.name, 1)
                 head = block.lstrip("\r\n") if block.strip() else ""
             return head + stream.read(HEAD - len(head))

@@ -96,6 +96,8 @@ class _Tasks:
         versions = [_spans(file, line, _regions(results)) for results in annotations or [[]]]
         named = [r.get("to_name") for results in annotations or [] for r in results if _regions([r])]
         fields = task["data"] | {"id": task.get("id", task["data"].get("id"))}
+        if task["data"].get("id") not in (None, fields["id"]):
+            fields["data_id"] = task["data"]["id"]
         if task.get("meta"):
             fields["meta"] = task["meta"]
         return self._build(fields, named, rules.one_annotator(file, line, versions), line)
@@ -118,12 +120,14 @@ class _Tasks:
         return document
 
     def _build(self, fields: Record, named: list[Any], spans: list[Span], line: int) -> Document:
-        if "document_id" in fields:
-            fields["id"] = fields.pop("document_id")
+        if (name := fields.pop("document_id", None)) is not None:
+            fields["id"] = name
         # A task with no span does not show which field is the text, but an earlier one may have.
         if not spans and self._key:
             named = [self._key]
-        self._key = key = _text_key({k: v for k, v in fields.items() if k != "id"}, named, spans)
+        self._key = key = _text_key(
+            {k: v for k, v in fields.items() if k not in ("id", "data_id")}, named, spans
+        )
         entities: list[Span] = []
         with rules.if_wanted(self._file):
             entities = rules.in_either_unit(self._file, line, fields[key], spans)

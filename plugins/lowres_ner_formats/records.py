@@ -129,18 +129,22 @@ def read_records(file: InputFile, build: Callable[[Record, int], T | None]) -> I
                 yield document
 
 
+def _is_source(value: Any) -> bool:
+    if not (isinstance(value, dict) and isinstance(value.get("file"), str)):
+        return False
+    return all(
+        key in ("line", "page") and isinstance(value[key], int | None) for key in value.keys() - {"file"}
+    )
+
+
 def identity(file: InputFile, line: int, record: Record, used: Collection[str]) -> Record:
     """A record's `id`, `meta` and `source`. Keys that the format has not `used` are kept as metadata."""
     rest = {key: value for key, value in record.items() if key not in used}
     name = rest.pop("id") if type(rest.get("id")) in (str, int) else None
     source = file.at(line)
-    match rest.get("source"):
-        case {"file": str(path), **place} if all(
-            key in ("line", "page") and (value is None or type(value) is int) for key, value in place.items()
-        ):
-            del rest["source"]
-            if file.keep_source:
-                source = Source(path, place.get("line"), place.get("page"))
+    if _is_source(rest.get("source")):
+        stored = Source(**rest.pop("source"))
+        source = stored if file.keep_source else source
     meta = rest.pop("meta") if isinstance(rest.get("meta"), dict) else {}
     others = {key: value for key, value in rest.items() if value is not None}
     return {"id": name, "meta": others | meta, "source": source}

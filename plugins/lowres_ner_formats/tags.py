@@ -7,7 +7,7 @@ from lowres_ner.plugin import InputFile, quote
 
 PREFIXED = re.compile(r"([BIESLUM])-(\S(?:.*\S)?)")
 # What people type for a prefixed tag. None of these is taken for a bare type.
-MISTYPED = re.compile(r"([BIESLUMbieslum])\s*[-_:.\s\N{HYPHEN}-\N{EM DASH}]\s*(\w.*)")
+MISTYPED = re.compile(r"([BIESLUMbieslum])(?:\s*+[-_:.\N{HYPHEN}-\N{EM DASH}]\s*+|\s++)(\w.*)")
 OUTSIDE = ("O", "OTHER", "Other", "other")
 _BARE = re.compile(r"[^\W\d_]\w[\w./-]*")
 _ROLES = {"B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S"}

@@ -77,6 +77,7 @@ def test_a_ten_megabyte_line_is_one_document(save):
         (lambda: gzip.compress(b"a O\n" * 99)[:-9], "gzip file is damaged"),
         (lambda: gzip.compress(b"a" * 1_000_000) * 70, "unpacks to over 64,000,000"),
         (lambda: b'{"entities": [], "text": "' + b"a" * 20_000_001 + b'"}', "over 20,000,000 characters"),
+        (lambda: b"PK\x03\x04\x00", "Save a spreadsheet as CSV"),
         (lambda: b"Just some words.\n", "does not look like a labelled corpus"),
     ],
 )
