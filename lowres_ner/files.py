@@ -21,9 +21,16 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def refuse_overwrite(path: Path, force: bool) -> None:
-    """Stop if `path` is a file or a folder with something in it, unless the user said --force."""
-    if not force and (path.is_file() or (path.is_dir() and any(path.iterdir()))):
+def refuse_overwrite(path: Path, force: bool, replaceable: str | None = None) -> None:
+    """Stop if `path` is a file or a folder with something in it, unless the user said --force.
+
+    Where a whole folder will be replaced, `replaceable` names the file that shows it to be an earlier output.
+    """
+    if not (path.is_file() or (path.is_dir() and any(path.iterdir()))):
+        return
+    if replaceable and not (path / replaceable).is_file():
+        raise UsageError(f"{path} holds something else, which would be lost. Choose a new or empty --out.")
+    if not force:
         raise UsageError(f"{path} already exists. Choose another --out, or pass --force to replace it.")
 
 

@@ -10,11 +10,12 @@ from lowres_ner.encoding.windows import Windower, WindowScorer
 from lowres_ner.errors import DataError
 from lowres_ner.files import StrPath, read_json
 from lowres_ner.plugin import registry
-from lowres_ner.tagging.manifest import MANIFEST, read_manifest
+from lowres_ner.tagging.manifest import MANIFEST, Manifest, read_manifest
 from lowres_ner.tagging.tagger import Tagger
 
 ONNX_FILE = "model.onnx"
 WEIGHTS_FILE = "model.safetensors"
+USED_PIECES_FILE = "used_pieces.json"
 
 
 def model_folder(path: StrPath) -> Path:
@@ -31,6 +32,12 @@ def model_folder(path: StrPath) -> Path:
 def load(path: StrPath) -> Tagger:
     """Open a run, its model folder or an exported folder. No code in it is run."""
     folder = model_folder(path)
+    manifest = checked_manifest(folder)
+    return Tagger(registry.methods.find(manifest.method).load(folder), manifest, folder)
+
+
+def checked_manifest(folder: Path) -> Manifest:
+    """The manifest of a model whose files are whole and whose language still reads text as it did."""
     manifest = read_manifest(folder)
     for name, size in manifest.files.items():
         file = folder / name
@@ -47,7 +54,7 @@ def load(path: StrPath) -> Tagger:
             "text differently. Install the plugin's matching release, or train again.",
             folder,
         )
-    return Tagger(registry.methods.find(manifest.method).load(folder), manifest, folder)
+    return manifest
 
 
 def load_windower(folder: Path) -> Windower:

@@ -95,6 +95,15 @@ class Tagger:
             yield Analysis(item.with_entities(spans), joined, softmax(scores))
             parts = []
 
+    def accepts(self, document: Document, on_error: OnError) -> bool:
+        """Whether the model can read this document. If not, `on_error` is told why."""
+        try:
+            self._source(document, any_script=False)
+        except DataError as error:
+            on_error(error)
+            return False
+        return True
+
     def _scored(
         self, texts: Iterable[str | Document], on_error: OnError | None, any_script: bool
     ) -> Iterator[tuple[Words, Scores] | Document]:

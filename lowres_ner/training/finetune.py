@@ -1,5 +1,6 @@
 """The transformer method: widen an encoder's vocabulary and fine-tune it."""
 
+import json
 import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,9 +10,10 @@ import torch
 from lowres_ner import cluster
 from lowres_ner.encoding.examples import examples
 from lowres_ner.encoding.windows import Windower, WindowScorer
+from lowres_ner.files import write_text
 from lowres_ner.plugin import Corpus, TrainingRecord
 from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.tagging.loading import load
+from lowres_ner.tagging.loading import USED_PIECES_FILE, load
 from lowres_ner.tagging.torch_backend import TorchBackend
 from lowres_ner.training.embeddings import PartlyFrozenEmbedding
 from lowres_ner.training.loop import Trainer
@@ -20,6 +22,7 @@ from lowres_ner.training.plan import Schedule, Step, plan_epochs, settle
 from lowres_ner.training.recipe import Recipe
 from lowres_ner.training.widening import Widened, widen
 from lowres_ner.vocab.rows import fill_untrained
+from lowres_ner.vocab.words import count_words
 
 log = logging.getLogger("lowres_ner")
 
@@ -34,6 +37,7 @@ class Setup:
     windower: Windower
     epochs: list[list[Step]]
     trainer: Trainer
+    used: list[int]
 
 
 def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
@@ -58,9 +62,12 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
         id for steps in epochs for step in steps for batch in step for item in batch for id in item.window.ids
     }
     model.set_input_embeddings(PartlyFrozenEmbedding(model.get_input_embeddings(), used | {encoder.unknown}))
-    return Setup(
-        encoder, widened, schedule, windower, epochs, Trainer(model, recipe.train, schedule.rate, recipe.seed)
-    )
+    # An export keeps these whatever their script. Names are left out, or their pieces would stand out there.
+    public = {
+        id for word in count_words(labelled, [], corpus.schema).public for id in widened.pieces.word(word)
+    }
+    trainer = Trainer(model, recipe.train, schedule.rate, recipe.seed)
+    return Setup(encoder, widened, schedule, windower, epochs, trainer, sorted(public))
 
 
 def finetune(corpus: Corpus, recipe: Recipe, out: Path) -> TrainingRecord:
@@ -100,3 +107,4 @@ def _save(setup: Setup, out: Path) -> None:
     model.config.lowres_ner = {"window": setup.windower.length, "unknown_id": setup.encoder.unknown}
     setup.encoder.save(model, widened.pieces.tokenizer, out)
     widened.save_word_list(out)
+    write_text(out / USED_PIECES_FILE, json.dumps(setup.used))

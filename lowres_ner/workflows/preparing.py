@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from lowres_ner.corpus.checking import preflight
 from lowres_ner.corpus.schemas import resolve_schema
 from lowres_ner.encoding.examples import warn_of_lost_spans
+from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
-from lowres_ner.plugin import Language, Splits
+from lowres_ner.plugin import Language, Schema, Splits
+from lowres_ner.tagging.loading import checked_manifest, model_folder
 from lowres_ner.training.recipe import Recipe, resolve_recipe
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.unlabelled import read_text, without_held_out
@@ -26,7 +28,11 @@ def prepare(
 ) -> Job:
     preflight(splits, language)
     script = language.main_script(document.text for document in splits.train)
-    types = resolve_schema(schema, splits, language)
+    types = (
+        _teachers_schema(recipe, splits, script)
+        if recipe.distill.teacher
+        else resolve_schema(schema, splits, language)
+    )
     warn_of_lost_spans(splits.train, language, script)
     unlabelled = without_held_out(read_text(text, language), splits, language, script)
     if recipe.method == "transformer":
@@ -43,3 +49,17 @@ def prepare(
     else:
         recipe = resolve_recipe(recipe, {"encoder": ""})
     return Job(language, script, types, splits, unlabelled, recipe)
+
+
+def _teachers_schema(recipe: Recipe, splits: Splits, script: str) -> Schema:
+    teacher = checked_manifest(model_folder(recipe.distill.teacher))
+    labels = {span.label for document in splits.train for span in document.entities}
+    if strange := sorted(labels.difference(teacher.label_schema.labels)):
+        raise UsageError(
+            f"the teacher does not know the types {', '.join(strange)}. Give it its own corpus as --data."
+        )
+    if script != teacher.script:
+        raise UsageError(
+            f"the teacher reads {teacher.script}, not {script}. Give it its own corpus as --data."
+        )
+    return teacher.label_schema

@@ -59,10 +59,9 @@ def _train(job: Job, work: Path) -> dict[str, Any]:
         record = train() if job.method.distributed else cluster.on_first(train)
         # A resumed run knows the time of its earlier steps only from the method.
         seconds = max(time.monotonic() - started, record.details.get("step_seconds", 0))
-        seen = record.details.get("words_seen") or _count_words(job.splits.train) * max(
-            len(record.history), 1
-        )
-        training = {"seconds": seconds, "words_per_second": seen / seconds, **record.details}
+        training = {"seconds": seconds, **record.details}
+        if "words_seen" in training:
+            training["words_per_second"] = training["words_seen"] / seconds
         cluster.on_first(lambda: write_json(done, {"history": record.history, "training": training}))
     cluster.on_first(lambda: remove(folder / "checkpoint"))
     return dict(read_json(done))

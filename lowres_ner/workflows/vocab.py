@@ -34,7 +34,7 @@ def expand_vocabulary(
 ) -> dict[str, Any]:
     """Expand as `run` would, and measure on the test text. `out` gets the expanded encoder."""
     if out is not None:
-        refuse_overwrite(Path(out), force)
+        refuse_overwrite(Path(out), force, replaceable="tokenizer.json")
     language = registry.languages.find(lang)
     resolved = resolve_recipe(recipe, settings, encoder=encoder, seed=seed, method="transformer")
     job = prepare(language, load_splits(language, data, seed=resolved.seed), text, resolved, None)

@@ -1,0 +1,54 @@
+"""`export`: a small, ONNX-only folder to hand on."""
+
+from pathlib import Path
+
+import torch
+
+from lowres_ner.corpus.writing import refuse_input
+from lowres_ner.errors import UsageError
+from lowres_ner.files import StrPath, read_json, refuse_overwrite, staged, write_json
+from lowres_ner.tagging.card import write_card
+from lowres_ner.tagging.hub import Pretrained
+from lowres_ner.tagging.loading import (
+    ONNX_FILE,
+    USED_PIECES_FILE,
+    WEIGHTS_FILE,
+    checked_manifest,
+    model_folder,
+)
+from lowres_ner.tagging.manifest import MANIFEST
+from lowres_ner.tagging.onnx_export import write_onnx
+from lowres_ner.vocab.trimming import trim
+
+
+def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
+    """Write the model without other scripts' vocabulary: in int8 if its run accepted that, else in float32."""
+    source, target = model_folder(model), Path(out)
+    manifest = checked_manifest(source)
+    if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
+        raise UsageError(
+            f"{source} is not a fine-tuned encoder with its own weights. Hand on the folder as it is."
+        )
+    refuse_input(target, [source])
+    refuse_overwrite(target, force, replaceable=MANIFEST)
+    pretrained = Pretrained(str(source.absolute()))
+    tokenizer, kept = trim(pretrained.tokenizer, manifest.script, set(read_json(source / USED_PIECES_FILE)))
+    network = pretrained.model().eval()
+    network.set_input_embeddings(
+        torch.nn.Embedding.from_pretrained(network.get_input_embeddings().weight[kept])
+    )
+    network.config.vocab_size = len(kept)
+    settings = network.config.lowres_ner
+    with staged(target) as folder:
+        folder.mkdir()
+        write_onnx(network, folder / ONNX_FILE, int8=ONNX_FILE in manifest.files)
+        tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        write_json(
+            folder / "config.json",
+            {"lowres_ner": settings | {"unknown_id": kept.index(settings["unknown_id"])}},
+        )
+        # The hashes would let a stranger test whether a given text was in the corpus.
+        manifest = manifest.sealed(folder).model_copy(update={"text_hashes": frozenset()})
+        manifest.save(folder)
+        write_card(manifest, folder)
+    return target
