@@ -13,8 +13,8 @@ import regex
 from lowres_ner.errors import DataError, UsageError, unknown
 from lowres_ner.text import Offsets, Rewritten, Rule, Words
 from lowres_ner.text.rewrite import compile_pattern
-from lowres_ner.text.rules import COMPOSE, DIGITS, INVISIBLES, SPACES
 from lowres_ner.text.scripts import detect_script
+from lowres_ner.text.shared_rules import COMPOSE, DIGITS, INVISIBLES, SPACES
 from lowres_ner.text.splitting import GAPS, SENTENCE_END, WORD, Splitter
 
 log = logging.getLogger("lowres_ner")

@@ -1,6 +1,6 @@
 """Documents, spans, tags and rewrites that keep offsets."""
 
-from lowres_ner.text import rules
+from lowres_ner.text import shared_rules as rules
 from lowres_ner.text.document import Document, Offsets, Source, Span
 from lowres_ner.text.rewrite import Rewritten, Rule
 from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet, cased_like

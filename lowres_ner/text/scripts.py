@@ -106,12 +106,17 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     if alone:
         return code if _LETTER.search(text) else None
     votes: dict[str, float] = {}
+    latin = 0
     while letter := _LETTER.search(text):
         code = _script_of(letter[0])
         rest, words = _runs(code).subn(" ", text)
         if code == "Latn":
+            latin = words
             votes[code] = 0.2 * words + 0.8 * len(_LOWER_CASE_WORD.findall(text))
         else:
             votes[code] = words * (3 if code == prefer else 2 if code in own else 1)
         text = rest
+    if "Latn" in own and latin and not any(code in own for code in votes if code != "Latn"):
+        # Against foreign scripts alone, the names are the language's own.
+        votes["Latn"] = 2 * latin
     return max(votes, key=votes.__getitem__, default=None)

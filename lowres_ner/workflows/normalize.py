@@ -29,7 +29,7 @@ def normalize_lines(
 
 def _transliterated(lines: Iterable[str], language: Language, to: str, file: str) -> Iterator[str]:
     own = {script.code for script in language.scripts}
-    foreign = set()
+    foreign: set[str | None] = set()
     for number, line in enumerate(lines, 1):
         source = language.detect_script(line, to)
         if source in own and not language.can_read(source, to):

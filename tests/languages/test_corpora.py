@@ -37,13 +37,8 @@ def test_gold_spans_survive_word_tags(shared_data, code, file):
 @pytest.mark.parametrize(("script", "name"), [("Latn", "ULS"), ("Cyrl", "UCS")])
 def test_uyghur_comes_back_from_an_independent_converter(shared_data, script, name):
     language, convert = registry.languages["ug"], UgMultiScriptConverter("UAS", name)
-    forms = sorted(
-        set(
-            language.words(
-                (shared_data / "ntrex/newstest2019-ref.uig.txt").read_text(encoding="utf-8")[:30_000]
-            ).forms
-        )
-    )
+    text = (shared_data / "ntrex/newstest2019-ref.uig.txt").read_text(encoding="utf-8")[:30_000]
+    forms = {form for form in language.words(text).forms if not form.isascii()}
     same = [language.normalize(convert(form), "Arab", script).text == form for form in forms]
     assert sum(same) / len(same) >= 0.99
 

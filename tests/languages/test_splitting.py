@@ -85,6 +85,8 @@ def test_trimming_takes_only_sentence_punctuation_and_blanks(code, text, kept):
         ("ug", "ئەركىن (艾尔肯·买买提)", "Arab"),
         ("ug", "Ürümchi (ئۈرۈمچى) chong bir sheher bolidu", "Latn"),
         ("ug", "Мән Microsoft Word ишлитимән", "Cyrl"),
+        ("ug", "Adil Qeshqerge (喀什噶尔) bardi", "Latn"),
+        ("ug", "他在喀什买了一部 iPhone 手机", "Hani"),
         ("ug", "12:30 www.example.org", None),
         ("mn", "\ue2c1\ue27f\ue317", "Mong"),
         ("und", "東京に住んでいます", "Hani"),

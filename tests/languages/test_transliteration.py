@@ -39,6 +39,10 @@ def test_latin_inside_arabic_script_stays_as_it_is():
     assert lowres_ner.normalize(text, "ug", "Arab") == text
 
 
+def test_an_emoji_keeps_its_joiner():
+    assert lowres_ner.normalize("ئا\u200dلما 👨\u200d🎨", "ug") == "ئالما 👨\u200d🎨"
+
+
 def test_addresses_codes_and_foreign_words_stay_in_latin_text():
     kept = "www.alma.com/bazar adil@alma.org A12345 iPhone Microsoft BMW B"
     assert lowres_ner.normalize(f"bu {kept} idi", "ug", "Arab") == f"بۇ {kept} ئىدى"

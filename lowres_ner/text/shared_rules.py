@@ -15,7 +15,8 @@ INVISIBLE = (
 JOINER = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 INVISIBLES = Rule(f"[{INVISIBLE}]+", "")
-JOINERS = Rule(f"[{JOINER}]+", "")
+# A joiner before a pictograph is part of an emoji.
+JOINERS = Rule(rf"(?<![{JOINER}])[{JOINER}]++(?!\p{{Extended_Pictographic}})", "", needs=JOINER)
 SPACES = Rule(r"[\p{Zs}--[ ]]", " ")
 DIGITS = Rule(r"[\d--[0-9]]", lambda match: str(unicodedata.digit(match[0], match[0])))
 FULLWIDTH = Rule.table({chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)})
