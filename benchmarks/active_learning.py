@@ -1,10 +1,10 @@
 """F1 against words labelled, when `suggest` chooses the sentences and when chance does.
 
-    python benchmarks/active_learning.py [--data bilegalnerd] [--development]
+    python benchmarks/active_learning.py [--data kaznerd] [--development]
 
 A simulation with the CRF and three seeds: the corpus's own labels stand in for the labeller. Both ways start
-from the same random sentences. It writes results/active_learning.json and docs/active-learning.png. With
---development it scores on validation data and only prints.
+from the same random sentences. It writes results/active_learning_DATA.json and
+docs/active-learning-DATA.png. With --development it scores on validation data and only prints.
 """
 
 import argparse
@@ -82,7 +82,7 @@ def plot(curves, title, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", default="bilegalnerd")
+    parser.add_argument("--data", default="kaznerd")
     parser.add_argument("--development", action="store_true")
     options = parser.parse_args()
     language = registry.languages[registry.datasets[options.data].language]
@@ -110,9 +110,9 @@ def main():
     }
     print(json.dumps(results))
     if not options.development:
-        write_json(HERE / "results" / "active_learning.json", results)
+        write_json(HERE / "results" / f"active_learning_{options.data}.json", results)
         title = f"{options.data}, CRF: mean and range of {len(SEEDS)} seeds"
-        plot(curves, title, HERE.parent / "docs" / "active-learning.png")
+        plot(curves, title, HERE.parent / "docs" / f"active-learning-{options.data}.png")
 
 
 if __name__ == "__main__":

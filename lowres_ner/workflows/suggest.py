@@ -2,8 +2,9 @@
 
 import heapq
 import logging
+import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,8 +18,10 @@ from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document
 
 log = logging.getLogger("lowres_ner")
-# Opening a sentence costs a labeller about as much as reading this many words.
-OVERHEAD = 10
+# Added to a sentence's length, so that fragments do not win.
+OVERHEAD = 3
+# Words that share this many first letters count as one, since they mostly differ by a suffix.
+STEM = 5
 # What a word is still worth each time that a chosen sentence has it.
 DECAY = 0.5
 _DIGIT = re.compile(r"\d")
@@ -86,18 +89,23 @@ def _new_sentences(documents: Iterable[Document], tagger: Tagger) -> Iterator[Do
 def _candidate(analysis: Analysis) -> _Candidate:
     doubts: dict[str, float] = {}
     for form, sure in zip(analysis.words.forms, analysis.probabilities.max(axis=1).tolist(), strict=True):
-        word = _DIGIT.sub("0", form)
+        word = _DIGIT.sub("0", form)[:STEM]
         doubts[word] = max(doubts.get(word, 0.0), 1 - sure)
     return _Candidate(analysis.document, doubts, len(analysis.words) + OVERHEAD)
 
 
 def _choose(candidates: Sequence[_Candidate], n: int) -> Iterator[Document]:
     """Greedily, by doubt resolved for each word read. A sentence's worth only falls, so few are rescored."""
-    chosen: Counter[str] = Counter()
+    in_pool: dict[str, float] = defaultdict(float)
+    for candidate in candidates:
+        for word, doubt in candidate.doubts.items():
+            in_pool[word] += doubt
+    # Labelling a word that is doubtful all over the pool teaches more than labelling an oddity.
+    weights = {word: math.sqrt(1 + total) for word, total in in_pool.items()}
 
     def worth(index: int) -> float:
         doubts = candidates[index].doubts.items()
-        return sum(doubt * DECAY ** chosen[word] for word, doubt in doubts) / candidates[index].cost
+        return sum(doubt * weights[word] for word, doubt in doubts) / candidates[index].cost
 
     queue = [(-worth(index), index) for index in range(len(candidates))]
     heapq.heapify(queue)
@@ -105,5 +113,6 @@ def _choose(candidates: Sequence[_Candidate], n: int) -> Iterator[Document]:
         _, index = heapq.heappop(queue)
         while queue and (fresh := (-worth(index), index)) > queue[0]:
             _, index = heapq.heapreplace(queue, fresh)
-        chosen.update(candidates[index].doubts.keys())
+        for word in candidates[index].doubts:
+            weights[word] *= DECAY
         yield candidates[index].document

@@ -9,6 +9,7 @@ from lowres_ner.plugin import Splits
 from lowres_ner.text import Document, Span
 from lowres_ner_ug.names.given import SURNAMES
 from lowres_ner_ug.names.grammar import decline
+from lowres_ner_ug.names.recognition import stems
 from lowres_ner_ug.people import GIVEN_NAMES
 from lowres_ner_ug.starter.fillers import FILLERS
 from lowres_ner_ug.starter.patterns import OPENINGS, SEQUELS, THEFTS
@@ -33,7 +34,9 @@ def share(items: Sequence[str], split: str) -> list[str]:
 
 def _reports(split: str) -> Iterator[Document]:
     rng = random.Random(split)
-    fillers = {**FILLERS, "given": share(GIVEN_NAMES, split), "surname": share(SURNAMES, split)}
+    # Two spellings of one name must not land in two splits.
+    names = list({stems(name): name for name in GIVEN_NAMES}.values())
+    fillers = {**FILLERS, "given": share(names, split), "surname": share(SURNAMES, split)}
     for number in range(1, RECORDS[split] + 1):
         parts = [OPENINGS, THEFTS, SEQUELS][: 2 + (rng.random() < SEQUEL_SHARE)]
         patterns = [rng.choice(share(part, split)) for part in parts]

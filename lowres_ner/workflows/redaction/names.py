@@ -41,7 +41,7 @@ class _Finder:
     def is_evident(self, index: int) -> bool:
         """Whether the word or its context is enough to call it a name."""
         sheet, entry = self._sheet, self._sheet.entries[index]
-        if entry.kind == "name":
+        if entry.kind == "name" and not self._opens_a_thing(index):
             return True
         titled = sheet.has_cue(index + 1, "title") and entry.key.isalpha() and not entry.inflected
         if entry.kind == "word":
@@ -97,7 +97,11 @@ class _Finder:
             return False
         if self._sheet.has_cue(index + 1, "place") and self._sheet.entries[index].kind == "unknown":
             return False
-        return self._capital[index] if self._cased else self._informed
+        return not self._opens_a_thing(index) and (self._capital[index] if self._cased else self._informed)
+
+    def _opens_a_thing(self, index: int) -> bool:
+        """Whether the model starts a place or the like here, which is hidden under its own label."""
+        return index in self._sheet.begins and not self._sheet.is_person(index)
 
     def _can_precede(self, index: int) -> bool:
         return not self._sheet.entries[index].inflected

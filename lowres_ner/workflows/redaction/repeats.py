@@ -63,7 +63,9 @@ def mark_repeats(sheets: Sequence[Sheet], lexicon: Lexicon, spaced: bool) -> Non
 
 
 def _names_a_place(sheet: Sheet, index: int) -> bool:
-    return sheet.has_cue(index + 1, "place") or sheet.written(index).istitle()
+    """Whether this word of a place is a name. One right after a person may be that person's second name."""
+    named = sheet.entries[index].kind == "name" or sheet.written(index).istitle()
+    return named or sheet.has_cue(index + 1, "place") or sheet.is_person(index - 1)
 
 
 def _readings(sheet: Sheet, words: range, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
