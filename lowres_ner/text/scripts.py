@@ -99,7 +99,8 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
         return None
     code = _script_of(first[0])
     alone = _doubtful(code).search(text) is None
-    if alone and code != "Latn":
+    # A text that opens with a plain word is more than an address.
+    if alone and (code != "Latn" or text.partition(" ")[0].isalpha()):
         return code
     if found := addresses(text):
         text = Rewritten(text).edited([(start, end, " ") for start, end in found]).text
