@@ -1,12 +1,17 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+import lowres_ner
 from lowres_ner.cli.main import cli as group
 
+# Tiny models gain nothing from threads. torch reads this when it is first imported.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -40,3 +45,49 @@ def cli():
         return CliRunner().invoke(group, [str(arg) for arg in args], input=input, catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def process():
+    """Start the command in a process of its own."""
+
+    def start(*args, launcher=(sys.executable,), **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [*launcher, "-m", "lowres_ner", *map(str, args)]
+        return subprocess.Popen(command, encoding="utf-8", **pipes | options)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def tiny_encoders(tmp_path_factory):
+    from lowres_ner.testing.encoders import tiny_encoder
+
+    kinds = ("wordpiece", "unigram", "bpe")
+    return {kind: tiny_encoder(tmp_path_factory.mktemp(kind), kind) for kind in kinds}
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory):
+    """A hundred of the starter's records, as one file."""
+    from lowres_ner_ug.starter import generate
+
+    path = tmp_path_factory.mktemp("corpus") / "thefts.jsonl"
+    lowres_ner.write(generate().train[:100], path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def quick_run(tiny_encoders, small_corpus):
+    def run(out, kind="wordpiece", settings=(), **arguments):
+        quick = {"train.epochs": 4, "train.rate": 0.01, "baseline": False} | dict(settings)
+        defaults = {"encoder": tiny_encoders[kind], "data": small_corpus}
+        return lowres_ner.run("ug", settings=quick, out=out, **defaults | arguments)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def trained(quick_run, tmp_path_factory):
+    """A finished run of a tiny encoder. Tests must leave it as it is."""
+    return quick_run(tmp_path_factory.mktemp("trained"))

@@ -1,63 +1,89 @@
-"""From word scores to spans, over legal IOB2 sequences only. Tags are numbered as `tag_names` has them."""
+"""From word scores to spans, by each span's probability among all legal IOB2 sequences.
+
+Tags are numbered as `tag_names` has them. O and B may follow anything and an I only its own B or I, so the
+forward and backward passes need no table of transitions.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lowres_ner.encoding.windows import Scores
 from lowres_ner.text import Span, Words
 
+Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+# After a word this sure to be O, the chain starts anew. That cuts a text into short stretches, and one numpy
+# call then advances all of them by a word.
+SURELY_OUTSIDE = 0.999
 
-def softmax(scores: Scores) -> Scores:
+
+def softmax(scores: NDArray[Any]) -> NDArray[Any]:
     shifted = np.exp(scores - scores.max(axis=1, keepdims=True))
     shifted /= shifted.sum(axis=1, keepdims=True)
     return shifted
 
 
-def best_path(scores: Scores) -> list[int]:
-    """The likeliest tag sequence in which every I follows a B or an I of its own type."""
-    path: list[int] = scores.argmax(axis=1).tolist()
-    previous = 0
-    for tag in path:
-        if tag and not tag & 1 and previous != tag and previous != tag - 1:
-            return _viterbi(scores)
-        previous = tag
-    return path  # Each word's best tag is legal, so nothing can beat it.
+def decode(
+    probabilities: NDArray[Any], passages: Sequence[Words], labels: Sequence[str], threshold: float
+) -> list[list[Span]]:
+    """The entities of each passage that are likelier than `threshold`. `probabilities` has a row a word.
+
+    An entity's score is the probability of exactly that span: its type and both of its edges.
+    """
+    edges = np.cumsum([0, *map(len, passages)])
+    weights = np.maximum(probabilities, 1e-30, dtype=np.float64)
+    opens = np.append(True, weights[:, 0] > SURELY_OUTSIDE)
+    opens[edges] = True
+    forward, backward = _passes(weights, opens)
+    tags = (forward * backward).argmax(axis=1)
+    inside = tags + (tags & 1)  # The I of each word's type.
+    joined = ~opens[1:-1] & (tags[1:] == inside[:-1]) & (tags[1:] > 0)
+    stops = np.flatnonzero(np.append(~joined, True)) + 1
+    firsts = np.flatnonzero(tags & 1)
+    ends = stops[np.searchsorted(stops, firsts, side="right")]
+
+    # A span's probability: reach its B, go on through its I's, and then do anything but another I.
+    words = np.arange(len(tags))
+    factors = np.append(np.where(tags & 1, forward[words, tags], weights[words, tags]), 1.0)
+    body = np.multiply.reduceat(factors, np.column_stack([firsts, ends]).ravel())[::2]
+    last, after = ends - 1, np.minimum(ends, len(tags) - 1)
+    longer = weights[after, inside[last]] * backward[after, inside[last]] * ~opens[ends]
+    scores = body * (backward[last, tags[last]] - longer)
+
+    found: list[list[Span]] = [[] for _ in passages]
+    homes = np.searchsorted(edges, firsts, side="right") - 1
+    columns = (homes, firsts - edges[homes], last - edges[homes], tags[firsts] // 2, scores.round(4))
+    for home, first, final, label, score in zip(*(column.tolist() for column in columns), strict=True):
+        if score > threshold:
+            passage = passages[home]
+            found[home].append(Span(passage.starts[first], passage.ends[final], labels[label], score))
+    return found
 
 
-def _viterbi(scores: Scores) -> list[int]:
-    # O and B may follow anything, and an I only two tags, so a step needs no table of transitions.
-    best: NDArray[np.float64] = scores.astype(np.float64)
-    best[0, 2::2] = -np.inf
-    for word in range(1, len(best)):
-        before = best[word - 1]
-        carried = np.full_like(before, before.max())
-        np.maximum(before[1::2], before[2::2], out=carried[2::2])
-        best[word] += carried
-    leaders = best.argmax(axis=1).tolist()
-    path = [leaders[-1]]
-    for word in range(len(best) - 2, -1, -1):
-        tag = path[-1]
-        if tag and not tag & 1:
-            path.append(tag - 1 if best[word, tag - 1] >= best[word, tag] else tag)
+def _passes(weights: Floats, opens: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Scaled forward and backward messages. Each word's `weights` are divided by its scale, in place."""
+    steps: list[Indexes] = []
+    at = np.flatnonzero(opens[:-1])
+    while len(at):
+        steps.append(at)
+        at = at[~opens[at + 1]] + 1
+    forward, backward = np.empty_like(weights), np.ones_like(weights)
+    for depth, at in enumerate(steps):
+        reached = weights[at]
+        if depth:
+            before = forward[at - 1]
+            reached[:, 2::2] *= before[:, 1::2] + before[:, 2::2]
         else:
-            path.append(leaders[word])
-    return path[::-1]
-
-
-def decode(scores: Scores, words: Words, labels: Sequence[str]) -> list[Span]:
-    """The entities of one passage. An entity's score is the probability of its least sure tag."""
-    path = best_path(scores)
-    if not any(path):
-        return []
-    sure = softmax(scores)[np.arange(len(path)), path].tolist()
-    spans = []
-    for first, tag in enumerate(path):
-        if tag & 1:
-            end = first + 1
-            while end < len(path) and path[end] == tag + 1:
-                end += 1
-            score = round(min(sure[first:end]), 4)
-            spans.append(Span(words.starts[first], words.ends[end - 1], labels[tag // 2], score))
-    return spans
+            reached[:, 2::2] = 0
+        scale = reached.sum(axis=1, keepdims=True)
+        forward[at] = reached / scale
+        weights[at] /= scale
+    for at in reversed(steps[1:]):
+        ahead = weights[at] * backward[at]
+        onward = np.repeat(ahead[:, :1] + ahead[:, 1::2].sum(axis=1, keepdims=True), ahead.shape[1], axis=1)
+        onward[:, 1::2] += ahead[:, 2::2]
+        onward[:, 2::2] += ahead[:, 2::2]
+        backward[at - 1] = onward
+    return forward, backward

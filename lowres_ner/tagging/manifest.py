@@ -22,6 +22,8 @@ class Manifest(BaseModel):
     script: str
     normalization_version: int
     label_schema: Schema
+    threshold: float = 0.0
+    """Entities with this score or less are left out."""
     version: str = ""
     """A short hash of the files."""
     files: dict[str, int] = {}

@@ -45,6 +45,8 @@ class Trainer:
         )
         if self.accelerator.device.type == "cpu":
             use_byte_dropout(self.model)
+            # On windows this short, the CPU's fused attention is slower than plain products, backwards most of all.
+            self.model.set_attn_implementation("eager")
         self.model.to(self.accelerator.device)
         weights = list(self.model.parameters())
         groups = [

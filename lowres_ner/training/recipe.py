@@ -57,7 +57,7 @@ class TrainSettings(_Section):
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     """AdamW's weight decay."""
     attention_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
-    """Dropout on attention weights. Any at all rules out the fast attention kernel on a CPU."""
+    """Dropout on attention weights. It is slow on a CPU. The encoder's other dropout stays as it is."""
     name_swap: Share = 0.15
     """The share of people's names to swap for invented ones each epoch, if the language lists names."""
     precision: Literal["auto", "bf16", "float32"] = "auto"

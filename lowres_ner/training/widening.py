@@ -58,7 +58,7 @@ def widen(
     if settings.mode == "pieces":
         # Pieces that the encoder knows well are worth keeping, except in words common enough to learn anew.
         min_count = (2 if unknown > UNFAMILIAR else 8) if settings.min_count == "auto" else settings.min_count
-        expansion = add_pieces(encoder.tokenizer, words, language, min_count, settings.size)
+        expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, settings.size)
     else:
         if settings.word_list:
             lines = (document.text for document in read_inputs([Path(settings.word_list)], language))

@@ -12,7 +12,7 @@ def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, scr
     """Pieces a word, and the share of words that hold an unknown piece.
 
     A word here is what whitespace separates, so glued punctuation counts against it. In an unspaced script
-    it is a unit of the language's splitter that has a letter or a digit, such as a Tibetan syllable.
+    it is a unit of the language's splitter that has a letter or a digit, with any suffix fused to it: a Tibetan syllable.
     """
     spaced = language.script(script).spaced
     words = total = 0
@@ -24,7 +24,8 @@ def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, scr
                 if spaced:
                     words += previous is None or any(map(str.isspace, text[previous:start]))
                 else:
-                    words += any(map(str.isalnum, form))
+                    fused = start == previous and form in language.suffixes
+                    words += any(map(str.isalnum, form)) and not fused
                 ids = pieces.word(form)
                 total += len(ids)
                 if pieces.unknown in ids:

@@ -26,11 +26,11 @@ class Expansion:
 
 
 def add_pieces(
-    tokenizer: Tokenizer, words: WordCounts, language: Language, min_count: int, size: int
+    tokenizer: Tokenizer, words: WordCounts, language: Language, script: str, min_count: int, size: int
 ) -> Expansion:
     """Add the missing letters and at most `size` longer pieces, none of which spells a private word."""
     editor = editor_for(tokenizer)
-    alphabet = "".join(script.letters for script in language.scripts)
+    alphabet = "".join(known.letters for known in (language.script(script), *language.scripts))
     editor.add_letters(sorted({*alphabet, *"".join(words.counts)}))
     letters = set(editor.new)
     public = {word: count for word, count in words.public.items() if len(word) <= LONGEST_WORD}

@@ -39,7 +39,7 @@ def _try(job: Job, folder: Path) -> tuple[bool, str]:
     quick = WindowScorer(windower, OnnxBackend(folder / ONNX_FILE))
     valid = job.splits.valid
     if sum(len(document.entities) for document in valid) >= ENOUGH_ENTITIES:
-        before, after = job.f1(exact, valid), job.f1(quick, valid)
+        (before, _), (after, _) = job.validate(exact), job.validate(quick)
         return (
             before - after <= MOST_LOSS,
             f"validation F1 is {100 * after:.2f} in int8 and {100 * before:.2f} in float32",

@@ -17,6 +17,7 @@ from lowres_ner.tagging.tagger import Tagger
 from lowres_ner.text import Document
 from lowres_ner.training.recipe import Recipe, flatten
 
+THRESHOLDS = (0.0, 0.4, 0.5, 0.6)
 LIBRARIES = ("lowres-ner", "torch", "transformers", "tokenizers", "accelerate", "onnxruntime")
 
 
@@ -78,22 +79,37 @@ class Job:
             data | settings | {"language": language, "types": self.schema.labels, "processes": cluster.size()}
         )
 
-    def tag(self, scorer: Scorer, documents: Sequence[Document], shared: bool = False) -> list[Document]:
+    def tag(
+        self, scorer: Scorer, documents: Sequence[Document], threshold: float = 0.0, shared: bool = False
+    ) -> list[Document]:
         """Tag corpus records. If `shared`, every process must call this, and each does a part."""
         tagger = Tagger(scorer, self.manifest)
+        tagger.threshold = threshold
 
         def work(share: Sequence[Document]) -> list[Document]:
             return list(tagger.pipe(share, any_script=True))
 
         return cluster.shared_map(work, documents) if shared else work(documents)
 
-    def f1(self, scorer: Scorer, documents: Sequence[Document], shared: bool = False) -> float:
-        return float(score(documents, self.tag(scorer, documents, shared), self.language)["f1"])
+    def f1(self, scorer: Scorer, documents: Sequence[Document], threshold: float = 0.0) -> float:
+        return float(score(documents, self.tag(scorer, documents, threshold), self.language)["f1"])
+
+    def validate(self, scorer: Scorer, shared: bool = False) -> tuple[float, float]:
+        """The best validation F1 that a threshold gives, and the lowest threshold that gives it."""
+        tagged = self.tag(scorer, self.splits.valid, shared=shared)
+
+        def f1(threshold: float) -> float:
+            kept = [
+                doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged
+            ]
+            return float(score(self.splits.valid, kept, self.language)["f1"])
+
+        return max(((f1(threshold), threshold) for threshold in THRESHOLDS), key=lambda pair: pair[0])
 
     @property
     def corpus(self) -> Corpus:
         def validate(scorer: Scorer) -> float:
-            return self.f1(scorer, self.splits.valid, shared=self.method.distributed)
+            return self.validate(scorer, shared=self.method.distributed)[0]
 
         return Corpus(
             self.language, self.script, self.schema, self.splits.train, self.splits.valid, self.text, validate

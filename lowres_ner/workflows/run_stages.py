@@ -27,6 +27,7 @@ from lowres_ner.workflows.run_folder import METRICS
 
 log = logging.getLogger("lowres_ner")
 FOLD_PREDICTIONS = "predictions.jsonl"
+FOLD_THRESHOLD = "threshold.json"
 BASELINE = "crf"
 # The CRF's cost grows with words times tags. Up to this many it takes under a minute on one core.
 QUICK_BASELINE = 3_000_000
@@ -69,7 +70,9 @@ def _train(job: Job, work: Path) -> dict[str, Any]:
 
 def _run_fold(job: Job, work: Path) -> None:
     def finish() -> None:
-        write(job.tag(job.method.load(work / "model"), job.splits.test), work / FOLD_PREDICTIONS)
+        scorer = job.method.load(work / "model")
+        write_json(work / FOLD_THRESHOLD, threshold := job.validate(scorer)[1])
+        write(job.tag(scorer, job.splits.test, threshold), work / FOLD_PREDICTIONS)
         remove(work / "model")
 
     if not cluster.on_first((work / FOLD_PREDICTIONS).exists):
@@ -90,9 +93,13 @@ def _finish(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[
         tagging = {"backend": "onnx-int8" if kept else "torch", "note": note}
         extra = extra | {"coverage": coverage_of_model(job, folder)}
     scorer = job.method.load(folder)
+    if folded:  # The final model has trained on the validation records, so the folds choose for it.
+        tagging["threshold"] = statistics.median(read_json(place / FOLD_THRESHOLD) for _, place in folded)
+    else:
+        tagging["threshold"] = job.validate(scorer)[1]
     scored = {name: part for name, part in job.parts.items() if part and name != "train"}
     started = time.monotonic()
-    predicted = {name: job.tag(scorer, part) for name, part in scored.items()}
+    predicted = {name: job.tag(scorer, part, tagging["threshold"]) for name, part in scored.items()}
     tagging["words_per_second"] = sum(map(_count_words, scored.values())) / (time.monotonic() - started)
     scores = {name: analyse(part, predicted[name], language, splits.train) for name, part in scored.items()}
     baseline = _baseline(job)
@@ -110,6 +117,7 @@ def _finish(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[
             baseline["valid_f1"] = statistics.mean(_baseline(fold)["test_f1"] for fold, _ in folded)
     manifest = job.manifest.sealed(folder).model_copy(
         update={
+            "threshold": tagging["threshold"],
             "scores": {
                 name: {key: found[key] for key in ("precision", "recall", "f1")}
                 for name, found in scores.items()
@@ -166,8 +174,9 @@ def _baseline(job: Job) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         rival.method.train(corpus, rival.recipe, Path(folder))
         scorer = rival.method.load(Path(folder))
+        threshold = rival.validate(scorer)[1]
         scores = {
-            f"{name}_f1": rival.f1(scorer, job.parts[name]) if job.parts[name] else None
+            f"{name}_f1": rival.f1(scorer, job.parts[name], threshold) if job.parts[name] else None
             for name in ("valid", "test")
         }
     return {"method": BASELINE, **scores}

@@ -1,0 +1,135 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import lowres_ner
+from lowres_ner.errors import UsageError
+from lowres_ner.workflows import spool
+
+
+@pytest.fixture
+def archive(small_corpus, tmp_path):
+    texts = [document.text for document in lowres_ner.read(small_corpus)]
+    (folder := tmp_path / "archive").mkdir()
+    (folder / "a.txt").write_text("\n".join(texts[:40]), encoding="utf-8")
+    (folder / "b.txt").write_bytes(b"\xff\xfe\xfd not text")
+    (folder / "c.txt").write_text("\r\n".join(texts[40:]), encoding="utf-8-sig")
+    return folder, texts
+
+
+def records(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_each_line_of_stdin_gives_one_line_of_json(cli, trained, archive):
+    text = archive[1][0]
+    found = records(cli("predict", "--model", trained.folder, input=f"{text}\n\n{text}\n").stdout)
+    assert [record["text"] for record in found] == [text, "", text]
+    assert found[0]["entities"]
+    assert all(text[span["start"] : span["end"]] == span["text"] for span in found[0]["entities"])
+
+
+def test_an_unreadable_file_is_reported_and_the_others_are_done_in_order(cli, trained, archive):
+    result = cli("predict", "--model", trained.folder, archive[0], "missing.txt")
+    assert result.exit_code == 1
+    assert "b.txt" in result.stderr and "missing.txt" in result.stderr
+    assert [record["text"] for record in records(result.stdout)] == archive[1]
+
+
+def test_a_line_in_a_foreign_script_is_named_and_not_passed_as_empty(cli, trained, archive):
+    result = cli("predict", "--model", trained.folder, input=f"我住在拉萨\n{archive[1][0]}\n")
+    assert result.exit_code == 1
+    assert "<stdin>:1: this text is in the Hani script" in result.stderr
+    assert len(records(result.stdout)) == 1
+
+
+def interrupt(monkeypatch, after):
+    lines, count = spool.lines, iter(range(after))
+
+    def failing(document):
+        if next(count, None) is None:
+            raise KeyboardInterrupt
+        return lines(document)
+
+    monkeypatch.setattr(spool, "SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(spool, "lines", failing)
+
+
+@pytest.mark.parametrize(
+    ("after", "to"), [(7, "jsonl"), (40, "jsonl"), (55, "jsonl"), (55, "csv"), (55, "conll")]
+)
+def test_a_killed_job_goes_on_with_nothing_lost_or_doubled(
+    after, to, trained, archive, tmp_path, monkeypatch
+):
+    out = tmp_path / "out"
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        interrupt(patch, after)
+        lowres_ner.predict(trained, archive[0], to=to, out=out)
+    assert not out.exists()
+    with (tmp_path / "out.unfinished/documents.jsonl").open("a") as file:
+        file.write('{"text": "half a li')
+    with monkeypatch.context() as patch:
+        interrupt(patch, 100 - after)  # Any document done a second time would interrupt it again.
+        resumed = lowres_ner.predict(trained, archive[0], to=to, out=out)
+    assert resumed == lowres_ner.predict(trained, archive[0], to=to, out=tmp_path / "whole")
+    assert (resumed.documents, len(resumed.errors)) == (100, 1)
+    assert out.read_bytes() == (tmp_path / "whole").read_bytes()
+    assert not (tmp_path / "out.unfinished").exists()
+
+
+def test_a_killed_job_is_not_continued_on_other_input(cli, trained, archive, tmp_path, monkeypatch):
+    call = ("predict", "--model", trained.folder, "--out", tmp_path / "piped")
+    with monkeypatch.context() as patch:
+        interrupt(patch, 5)
+        assert "Aborted" in cli(*call, input="\n".join(archive[1])).stderr
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        interrupt(patch, 5)
+        lowres_ner.predict(trained, archive[0], out=tmp_path / "out")
+    (archive[0] / "a.txt").write_text(archive[1][0], encoding="utf-8")
+    with pytest.raises(UsageError, match="another input"):
+        lowres_ner.predict(trained, archive[0], out=tmp_path / "out")
+    assert "not what the unfinished job had read" in cli(*call, input="\n".join(archive[1][1:])).stderr
+    assert cli(*call, input="\n".join(archive[1])).exit_code == 0
+    assert [record["text"] for record in records((tmp_path / "piped").read_text("utf-8"))] == archive[1]
+
+
+def test_neither_an_output_nor_an_input_is_overwritten(cli, trained, archive, tmp_path):
+    source = archive[0] / "a.txt"
+    assert cli("predict", "--model", trained.folder, source, "--out", source, "--force").exit_code == 2
+    (tmp_path / "out").write_text("mine")
+    assert cli("predict", "--model", trained.folder, source, "--out", tmp_path / "out").exit_code == 2
+    assert (tmp_path / "out").read_text() == "mine"
+
+
+def test_a_line_is_answered_while_stdin_stays_open(process, trained, archive):
+    with process("predict", "--model", trained.folder) as running:
+        for text in archive[1][:2]:
+            print(text, file=running.stdin, flush=True)
+            assert json.loads(running.stdout.readline())["text"] == text
+
+
+def test_a_closed_pipe_ends_it_without_a_traceback(process, trained, archive):
+    with process("predict", "--model", trained.folder, archive[0] / "c.txt") as running:
+        running.stdout.close()
+        assert running.stderr.read() == ""
+
+
+def test_light_commands_and_onnx_tagging_never_import_torch(trained, small_corpus):
+    assert trained.metrics["tagging"]["backend"] == "onnx-int8"
+    calls = [
+        ["--help"],
+        ["normalize", "--lang", "ug"],
+        ["convert", str(small_corpus), "--to", "conll"],
+        ["check", str(small_corpus)],
+        ["predict", "--model", str(trained.folder), str(small_corpus)],
+    ]
+    program = f"""
+import sys
+from lowres_ner.cli.main import cli
+for call in {calls!r}:
+    cli(call, standalone_mode=False)
+assert not {{"torch", "transformers"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, input=b"", stdout=subprocess.DEVNULL)

@@ -1,0 +1,220 @@
+import re
+
+import numpy as np
+import pytest
+import torch
+from filelock import FileLock
+from safetensors.torch import load_file
+
+import lowres_ner
+from lowres_ner.errors import UsageError
+from lowres_ner.tagging.loading import load_windower
+from lowres_ner.training.loop import Trainer
+
+TABLE = "bert.embeddings.word_embeddings.weight"
+
+
+def weights(run):
+    return (run / "model" / "model.safetensors").read_bytes()
+
+
+def fail_at_step(monkeypatch, fatal):
+    step, seen = Trainer.step, []
+
+    def failing(self, batches, number, total):
+        if number == fatal:
+            raise KeyboardInterrupt
+        seen.append(number)
+        return step(self, batches, number, total)
+
+    monkeypatch.setattr(Trainer, "step", failing)
+    return seen
+
+
+def test_a_run_learns_and_leaves_its_results(trained):
+    names = {path.name for path in trained.folder.iterdir()} - {".lock"}
+    assert names == {"model", "metrics.json", "recipe.toml", "report.html", "test.predictions.jsonl"}
+    assert trained.metrics["test"]["f1"] > 0.6
+    assert trained.metrics["data"]["records"] == {"train": 80, "valid": 10, "test": 10}
+
+
+def test_the_model_folder_holds_no_path_of_the_machine(trained, tiny_encoders):
+    for file in (trained.folder / "model").iterdir():
+        assert str(tiny_encoders["wordpiece"].parent).encode() not in file.read_bytes(), file
+
+
+@pytest.mark.parametrize("kind", ["wordpiece", "unigram", "bpe"])
+def test_the_cards_snippet_gives_our_ids_and_logits_in_plain_transformers(kind, quick_run, tmp_path):
+    folder = quick_run(tmp_path, kind, {"train.epochs": 1, "export.int8": False}).folder / "model"
+    names = {"folder": folder}
+    exec(re.search(r"```python\n(.*?)```", (folder / "README.md").read_text("utf-8"), re.S)[1], names)
+    (window,) = load_windower(folder)(names["words"])
+    assert names["inputs"]["input_ids"][0].tolist() == window.ids
+    (ours,) = lowres_ner.load(folder).scorer([names["words"]])
+    np.testing.assert_allclose(names["logits"][names["firsts"]].detach(), ours, atol=1e-5)
+
+
+def test_rows_that_training_never_touches_are_saved_as_they_were(trained, tiny_encoders):
+    before = load_file(tiny_encoders["wordpiece"] / "model.safetensors")[TABLE.removeprefix("bert.")]
+    after = load_file(trained.folder / "model" / "model.safetensors")[TABLE]
+    pieces = load_windower(trained.folder / "model").pieces
+    assert torch.equal(after[pieces.word("~")], before[pieces.word("~")])
+    assert not torch.equal(after[pieces.word(".")], before[pieces.word(".")])
+
+
+def test_an_interrupted_run_goes_on_to_the_same_weights(trained, quick_run, tmp_path, monkeypatch):
+    fatal = int(trained.metrics["history"][1]["step"]) + 3
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        fail_at_step(patch, fatal)
+        quick_run(tmp_path, settings={"train.checkpoint_seconds": 0})
+    with pytest.raises(UsageError, match=r"differs in: train\.rate"):
+        quick_run(tmp_path, settings={"train.rate": 0.02})
+    with pytest.raises(lowres_ner.LowresNerError, match="not finished"):
+        lowres_ner.load(tmp_path)
+    seen = fail_at_step(monkeypatch, None)
+    assert quick_run(tmp_path).metrics["history"] == trained.metrics["history"]
+    assert seen[0] == fatal
+    assert weights(tmp_path) == weights(trained.folder)
+
+
+def test_the_best_epoch_is_kept_not_the_last(quick_run, tmp_path, monkeypatch):
+    fit, heads = Trainer.fit, []
+
+    def scripted(self, epochs, validate, folder):
+        def peaked():
+            heads.append(self.model.classifier.weight.detach().clone())
+            return [0.1, 0.9, 0.5][len(heads) - 1]
+
+        return fit(self, epochs, peaked, folder)
+
+    monkeypatch.setattr(Trainer, "fit", scripted)
+    quick_run(tmp_path, settings={"train.epochs": 3})
+    assert torch.equal(load_file(tmp_path / "model" / "model.safetensors")["classifier.weight"], heads[1])
+
+
+def test_a_finished_run_is_replaced_only_by_force_and_only_by_a_finished_one(
+    quick_run, tmp_path, monkeypatch
+):
+    quick_run(tmp_path, settings={"train.epochs": 0})
+    old = weights(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(UsageError, match="--force"):
+        quick_run(tmp_path, settings={"train.epochs": 0})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        fail_at_step(patch, 2)
+        quick_run(tmp_path, settings={"train.epochs": 1}, force=True)
+    assert weights(tmp_path) == old
+    quick_run(tmp_path, settings={"train.epochs": 1}, force=True)
+    assert weights(tmp_path) != old
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_two_runs_cannot_share_a_folder(quick_run, tmp_path):
+    with FileLock(tmp_path / ".lock"), pytest.raises(UsageError, match="another run"):
+        quick_run(tmp_path)
+
+
+def test_a_failed_export_loses_nothing(quick_run, tmp_path, monkeypatch):
+    monkeypatch.setattr("lowres_ner.workflows.int8.write_onnx", lambda *_, **__: 1 / 0)
+    run = quick_run(tmp_path)
+    assert run.metrics["tagging"]["backend"] == "torch"
+    assert "ZeroDivisionError" in run.metrics["tagging"]["note"]
+    assert run.metrics["test"]["f1"] > 0.6
+
+
+def test_int8_that_disagrees_with_float_is_not_kept(quick_run, tmp_path, monkeypatch):
+    from lowres_ner.tagging import onnx_graph
+
+    quantised = onnx_graph._quantised
+    monkeypatch.setattr(
+        onnx_graph, "_quantised", lambda weights, axis, peak: quantised(weights[::-1], axis, peak)
+    )
+    assert "agrees with float32" in quick_run(tmp_path).metrics["tagging"]["note"]
+    assert not (tmp_path / "model" / "model.onnx").exists()
+
+
+def test_an_earlier_run_as_encoder_keeps_the_types_that_it_shares(trained, quick_run, small_corpus, tmp_path):
+    documents = [
+        document.with_entities(span for span in document.entities if span.label == "NT")
+        for document in lowres_ner.read(small_corpus)
+    ]
+    lowres_ner.write(documents, tmp_path / "times.jsonl")
+    (tmp_path / "schema.toml").write_text('[[types]]\nname = "NEW"\n[[types]]\nname = "NT"\n')
+    settings = {"train.epochs": 0, "vocab.mode": "none"}
+    run = quick_run(
+        tmp_path / "run",
+        encoder=trained.folder,
+        data=tmp_path / "times.jsonl",
+        schema=tmp_path / "schema.toml",
+        settings=settings,
+    )
+    old, new = (
+        load_file(each.folder / "model" / "model.safetensors")["classifier.weight"] for each in (trained, run)
+    )
+    assert torch.equal(new[3], old[lowres_ner.load(trained).tags.index("B-NT")])
+
+
+def test_unlabelled_text_adds_pieces_but_held_out_records_in_it_do_not(trained, quick_run, tmp_path):
+    secret = next(lowres_ner.read(trained.folder / "test.predictions.jsonl")).text
+    (tmp_path / "text.txt").write_text(f"qqzzqq {secret}\n" * 9 + "xxjjxx\n" * 9, encoding="utf-8")
+    run = quick_run(tmp_path / "run", text=[tmp_path / "text.txt"], settings={"train.epochs": 0})
+    pieces = load_windower(run.folder / "model").pieces
+    assert len(pieces.word("xxjjxx")) == 1
+    assert len(pieces.word("qqzzqq")) > 1
+
+
+def test_the_paper_recipe_adds_whole_words_and_saves_their_list(quick_run, tmp_path):
+    (tmp_path / "list.txt").write_text("ئۈرۈمچى،\r\nئۈرۈمچى\r\nقەشقەر\r\n", encoding="utf-8-sig")
+    settings = {"train.epochs": 1, "vocab.word_list": tmp_path / "list.txt"}
+    run = quick_run(tmp_path / "run", recipe="paper", settings=settings)
+    assert (run.folder / "model" / "words.txt").read_text("utf-8").split() == ["ئۈرۈمچى", "قەشقەر"]
+    assert run.metrics["coverage"]["new_pieces"] == 2
+
+
+def test_folds_score_every_record_once_and_then_train_on_all(small_corpus, tmp_path):
+    metrics = lowres_ner.run("ug", data=small_corpus, recipe="crf", folds=3, out=tmp_path).metrics
+    assert len(metrics["folds"]["f1"]) == 3
+    assert metrics["data"]["records"]["train"] == 100
+    assert metrics["test"] is None
+    entities = sum(len(document.entities) for document in lowres_ner.read(small_corpus))
+    assert sum(scores["support"] for scores in metrics["valid"]["per_type"].values()) == entities
+    assert 0.5 < metrics["valid"]["f1"] < 1
+
+
+def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(
+    cli, tiny_encoders, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    result = cli("run", "--lang", "ug", "--encoder", tiny_encoders["wordpiece"], "--set", "train.epochs=0")
+    assert "model-written demonstration data" in result.stderr
+    assert "--data bilegalnerd" in result.stderr
+    assert "the CRF wins" in result.stdout
+    (folder,) = (tmp_path / "runs").iterdir()
+    assert lowres_ner.load(folder).manifest.starter
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["--lang", "uig"], 2, 'unknown language "uig"'),
+        (["--lang", "bo"], 2, "no starter corpus"),
+        (["--data", "missing.conll"], 1, "missing.conll: there is no such file"),
+        (["--data", "empty.conll"], 1, "empty.conll"),
+        (["--data", "bad.conll"], 1, "bad.conll:2"),
+        (["--encoder", "mbrt"], 2, 'Did you mean "mbert"'),
+        (["--encoder", "nobody/nothing"], 1, "could not be downloaded"),
+        (["--recipe", "quick"], 2, 'unknown recipe "quick"'),
+        (["--set", "train.lr=1"], 2, 'unknown recipe key "train.lr"'),
+    ],
+)
+def test_bad_input_gets_one_error_before_anything_is_written(
+    arguments, code, message, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    (tmp_path / "empty.conll").touch()
+    (tmp_path / "bad.conll").write_text("ئۇ O\nئەركىن B_PER\nكەلدى O\n", encoding="utf-8")
+    result = cli("run", "--lang", "ug", *arguments)
+    assert result.exit_code == code
+    assert message in result.stderr
+    assert not (tmp_path / "runs").exists()
