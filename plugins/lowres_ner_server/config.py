@@ -1,5 +1,6 @@
 """Label Studio's labelling config: writing one for a schema, and reading a project's."""
 
+import colorsys
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
@@ -8,8 +9,8 @@ from lowres_ner.plugin import Schema
 
 _STYLES = {
     "ltr": "",
-    # Label Studio draws a region's label inside the text, where it would reorder the words around it.
-    "rtl": ".text { direction: rtl; text-align: right; font-size: 1.3em; line-height: 2 } "
+    # Label Studio can draw a region's label inside the text, where it would reorder the words around it.
+    "rtl": ".text { direction: rtl; text-align: right; font-size: 1.3em } "
     ".text .htx-highlight::after { unicode-bidi: isolate }",
     "ttb": ".text { writing-mode: vertical-lr; height: 30em; font-size: 1.3em; overflow-x: auto }",
 }
@@ -32,11 +33,17 @@ def write_config(schema: Schema, direction: str) -> str:
     labels = ElementTree.SubElement(view, "Labels", name="label", toName="text")
     for kind in map(schema.__getitem__, schema.labels):
         hint = f"{kind.title}: {kind.description}" if kind.description else kind.title
-        ElementTree.SubElement(labels, "Label", value=kind.name, hint=hint, background=kind.colour)
+        ElementTree.SubElement(labels, "Label", value=kind.name, hint=hint, background=_darker(kind.colour))
     frame = ElementTree.SubElement(view, "View", className="text")
     ElementTree.SubElement(frame, "Text", name="text", value="$text")
     ElementTree.indent(view)
     return ElementTree.tostring(view, encoding="unicode")
+
+
+def _darker(colour: str) -> str:
+    """Label Studio writes labels in their colour and tints the text with it, so a pale one would vanish."""
+    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(colour[1:])))
+    return "#" + bytes(round(255 * channel) for channel in colorsys.hls_to_rgb(hue, 0.38, saturation)).hex()
 
 
 def read_config(config: str, schema: Schema) -> Target:

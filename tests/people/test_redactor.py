@@ -33,6 +33,9 @@ def rules(fake):
         ("Гуваһчи Зоңтай кәлди, у Зоңтайға бәрди.", "Гуваһчи [PERSON-1] кәлди, у [PERSON-1] бәрди."),
         ("جاۋابكار زوڭتاي (Zongtay) سوتقا كەلدى.", "جاۋابكار [PERSON-1] ([PERSON-1]) سوتقا كەلدى."),
         ("ئاقبۇلاق يېزىسىدا تۇرىدۇ. ئاقبۇلاققا كەتتى.", "[NS-1] تۇرىدۇ. [NS-2] كەتتى."),
+        ("گۇۋاھچى 1: زوڭتاي (张伟) كەلدى.", "گۇۋاھچى 1: [PERSON-1] ([PERSON-2]) كەلدى."),
+        ("سوتچى: ئا. قوڭراق", "سوتچى: [PERSON-1]"),
+        ("Bügün guwahchi erkin qongraq keldi.", "Bügün guwahchi [PERSON-1] keldi."),
         ("[PERSON-1] بىلەن مەمەت", "[PERSON-1] بىلەن [PERSON-2]"),
     ],
 )
@@ -83,7 +86,14 @@ def test_numbers_and_addresses_are_hidden_whatever_types_are_chosen(fake, privat
 )
 @pytest.mark.parametrize(
     "date",
-    ["2015-يىلى 4-ئاينىڭ 17-كۈنى", "2015 - يىل 17 - ئاپرېل", "2015.04.17", "17/04/15", "٢٠١٥-٠٤-١٧"],
+    [
+        "2015-يىلى 4-ئاينىڭ 17-كۈنى",
+        "2015 - يىل 17 - ئاپرېل",
+        "2015.04.17",
+        "17/04/15",
+        "17 سېنتيابر 2015",
+        "٢٠١٥-٠٤-١٧",
+    ],
 )
 def test_a_birth_date_is_hidden_and_the_next_date_is_not(rules, frame, date):
     later = " ئۇ 2021-يىلى 3-ئايدا كەلگەن."
@@ -116,6 +126,12 @@ def test_an_unlikely_name_is_hidden_and_a_very_unlikely_one_is_doubtful(fake):
     )
     assert redaction.text == "[NHCS-1] كەلدى. قوڭراق"
     assert [span.text for span in redaction.doubtful] == ["قوڭراق"]
+
+
+def test_an_everyday_word_that_the_model_calls_a_name_is_hidden_only_after_a_role_word(fake):
+    redactor = Redactor(fake({"بازار": "B-NHCS"}))
+    assert [span.text for span in redactor("بازار ئېچىلدى.").doubtful] == ["بازار"]
+    assert redactor("جاۋابكار بازار كەلدى. بازارنى تۇتتى.").text == "جاۋابكار [NHCS-1] كەلدى. [NHCS-1] تۇتتى."
 
 
 def test_a_person_keeps_one_placeholder_when_the_model_changes_its_mind(fake):

@@ -16,8 +16,10 @@ class Thresholds:
     """The probability from which a word is hidden as a person, hidden as another type, or doubtful."""
 
     person: float = 0.1
-    other: float = 0.4
+    other: float = 0.5
     doubt: float = 0.05
+    plain_place: float = 0.9
+    """For a place of only everyday words, such as "the market"."""
 
 
 def mark_by_model(
@@ -33,7 +35,7 @@ def mark_by_model(
         totals = weights.sum(axis=1)
         for index in np.flatnonzero(totals >= min(threshold, thresholds.doubt)).tolist():
             # On weak evidence alone, a role word or a comma beside a name is not part of it.
-            if person and totals[index] < 0.5 and sheet.entries[index].kind == "word":
+            if person and sheet.entries[index].kind == "word":
                 continue
             if totals[index] >= threshold:
                 sheet.labels[index] = labels[weights[index].argmax()]
@@ -42,8 +44,21 @@ def mark_by_model(
 
     for span in analysis.document.entities:
         words = range(bisect_right(sheet.words.ends, span.start), bisect_left(sheet.words.starts, span.end))
-        if span.label in types:
+        kind = schema[span.label]
+        unsure_place = kind.place and (span.score or 0) < thresholds.plain_place
+        if span.label in types and (kind.person or unsure_place) and _is_everyday(sheet, words):
+            sheet.doubts.update(words)
+            sheet.labels[words.start : words.stop] = [""] * len(words)
+        elif span.label in types:
             sheet.begins.add(words.start)
             sheet.labels[words.start : words.stop] = [span.label] * len(words)
-        elif schema[span.label].person:
+        elif kind.person:
             sheet.spared.update(words)
+
+
+def _is_everyday(sheet: Sheet, words: range) -> bool:
+    """Whether the language knows every word to be no name. Models take unfamiliar headings for names."""
+    return not sheet.follows_role(words.start) and all(
+        entry.kind == "word" and entry.key.isalpha() and entry.cues.isdisjoint(("title", "place"))
+        for entry in sheet.entries[words.start : words.stop]
+    )

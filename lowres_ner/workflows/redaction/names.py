@@ -1,11 +1,11 @@
 """Finding the names that a model misses, from the language's given names, role words and capitals."""
 
-from lowres_ner.workflows.redaction.sheet import SENTENCE_ENDS, Lexicon, Sheet
+from lowres_ner.workflows.redaction.sheet import OPENERS, SENTENCE_ENDS, Lexicon, Sheet
 
-_AFTER_ROLE = frozenset(':：-–—«»"“”‹›()（）')
 _COMMAS = frozenset(",،、，")
 # A family name that is also an everyday word is short.
 _SHORT = 4
+_INITIAL = 2
 
 
 def mark_names(sheet: Sheet, lexicon: Lexicon) -> None:
@@ -30,7 +30,7 @@ def mark_places(sheet: Sheet, label: str) -> None:
 
 class _Finder:
     def __init__(self, sheet: Sheet, lexicon: Lexicon) -> None:
-        self._sheet, self._lexicon = sheet, lexicon
+        self._sheet = sheet
         # Without a list of everyday words, "unknown" says nothing about a word.
         self._informed = bool(lexicon.naming.cues)
         initials = [sheet.written(index)[0] for index in range(len(sheet))]
@@ -45,12 +45,13 @@ class _Finder:
             return True
         titled = sheet.has_cue(index + 1, "title") and entry.key.isalpha() and not entry.inflected
         if entry.kind == "word":
-            return titled and len(entry.key) <= _SHORT and not self._ends_role(index)
+            return titled and len(entry.key) <= _SHORT and not sheet.ends_role(index)
         if self._cased and self._small[index]:
-            return False
+            return self._informed and self._follows_role(index)
         return (
             titled
             or self._follows_role(index)
+            or self._respells_a_name(index)
             or (entry.kind == "both" and self._can_precede(index) and self._fits(sheet.beside(index, 1)))
             or (entry.kind == "both" and self._fits(index - 1) and self._can_precede(index - 1))
             or (entry.inflected and sheet.has_cue(index + 1, "kin"))
@@ -70,6 +71,10 @@ class _Finder:
         # A third word is seldom part of a name, unless it is a name itself.
         if follows and (first or sheet.entries[after].kind != "unknown" or glued or self._is_proper(after)):
             self._join(index, after)
+        elif follows:
+            sheet.doubts.add(after)
+        if len(sheet.key(index)) <= _INITIAL and sheet.key(index + 1) == "." and self._fits(index + 2):
+            self._join(index, index + 2)
         if first and self._fits(before) and self._can_precede(before) and not sheet.opens_line(index):
             alone = not sheet.is_person(after)
             if (alone and self._informed) or sheet.entries[before].kind == "both" or self._is_proper(before):
@@ -97,7 +102,14 @@ class _Finder:
             return False
         if self._sheet.has_cue(index + 1, "place") and self._sheet.entries[index].kind == "unknown":
             return False
-        return not self._opens_a_thing(index) and (self._capital[index] if self._cased else self._informed)
+        if self._cased and not self._capital[index]:
+            # A writer who left one name without its capital leaves the next one so too.
+            return self._informed and self._sheet.is_person(index - 1) and self._small[index - 1]
+        return not self._opens_a_thing(index) and (self._cased or self._informed)
+
+    def _respells_a_name(self, index: int) -> bool:
+        """Whether the word opens the brackets after a name, where its other spelling or a nickname goes."""
+        return self._sheet.key(index - 1) == "(" and self._sheet.is_person(index - 2) and self._fits(index)
 
     def _opens_a_thing(self, index: int) -> bool:
         """Whether the model starts a place or the like here, which is hidden under its own label."""
@@ -111,19 +123,8 @@ class _Finder:
         sheet = self._sheet
         if not (self._cased and self._fits(index)) or sheet.labels[index] or sheet.written(index).isupper():
             return False
-        opens = sheet.opens_line(index) or sheet.key(index - 1) in SENTENCE_ENDS | _AFTER_ROLE
+        opens = sheet.opens_line(index) or sheet.key(index - 1) in SENTENCE_ENDS | OPENERS
         return not opens or (self._informed and self._fits(index + 1))
 
     def _follows_role(self, index: int) -> bool:
-        if self._sheet.has_cue(index + 1, "place"):
-            return False
-        last = index - 1
-        while index - last < 3 and self._sheet.key(last) in _AFTER_ROLE:
-            last -= 1
-        return self._ends_role(last)
-
-    def _ends_role(self, last: int) -> bool:
-        return any(
-            tuple(map(self._sheet.key, range(last - size, last + 1))) in self._lexicon.roles
-            for size in range(self._lexicon.longest_role)
-        )
+        return self._sheet.follows_role(index) and not self._sheet.has_cue(index + 1, "place")

@@ -12,6 +12,7 @@ from lowres_ner.workflows.redaction.repeats import Stems
 from lowres_ner.workflows.redaction.sheet import PERSON, Lexicon, Sheet
 
 Identity = tuple[str, ...]
+_LONGEST_NAME = 6
 _PLACEHOLDER = regex.compile(r"\[[^\[\]\n]{1,60}-\d{1,9}\]")
 
 
@@ -44,7 +45,7 @@ def by_name(sheets: Sequence[Sheet], lexicon: Lexicon, people: Sequence[str]) ->
     # One word of a name means the only person who has it as a first name, or else as any name.
     bearers: dict[tuple[str, bool], set[Identity]] = defaultdict(set)
     for identity in identities:
-        if identity[0] == PERSON and len(identity) > 2:
+        if identity[0] == PERSON and 1 < len(identity[1:]) <= _LONGEST_NAME:
             for position, part in enumerate(identity[1:]):
                 bearers[part, position == 0].add(identity)
     votes: dict[Identity, Counter[str]] = defaultdict(Counter)

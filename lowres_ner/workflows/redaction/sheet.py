@@ -11,6 +11,7 @@ from lowres_ner.text import Document, Words
 PERSON = "PERSON"
 """The label of a name that a rule found, when the model gives it none of the schema's types."""
 SENTENCE_ENDS = frozenset(".!?؟。…")
+OPENERS = frozenset(':：-–—«»"“”‹›()（）')
 _NAME_DOTS = frozenset("·•‧∙・-")
 
 
@@ -62,7 +63,7 @@ class Sheet:
         self.doubts: set[int] = set()
         self.spared: set[int] = set()
         """Words that the model gives to a kind of person that the user chose to leave."""
-        self._people = people | {PERSON}
+        self._people, self._lexicon = people | {PERSON}, lexicon
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -88,6 +89,21 @@ class Sheet:
     def beside(self, index: int, step: int) -> int:
         """The next word in this direction, past a dot or hyphen such as joins the parts of a name."""
         return index + step * (1 + (self.key(index + step) in _NAME_DOTS))
+
+    def ends_role(self, last: int) -> bool:
+        return any(
+            tuple(map(self.key, range(last - size, last + 1))) in self._lexicon.roles
+            for size in range(self._lexicon.longest_role)
+        )
+
+    def follows_role(self, index: int) -> bool:
+        """Punctuation may come between, and a witness's number."""
+        last = index - 1
+        while index - last < 5 and (
+            self.key(last) in OPENERS or (self.key(last).isdigit() and last < index - 1)
+        ):
+            last -= 1
+        return self.ends_role(last)
 
     def mark_person(self, index: int) -> None:
         if not self.is_person(index) and index not in self.spared:
