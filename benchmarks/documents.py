@@ -125,7 +125,8 @@ def score_ocr(code: str, pairs: list[tuple[Sample, Path]], worn: bool = False, *
         if worn:
             image = image.rotate(0.7, fillcolor=255).filter(ImageFilter.GaussianBlur(1.2)).reduce(2)
         expected = plain(" ".join(sample.paragraphs))
-        found = ocr.recognise(image, language, **options)[0]
+        found, meta = ocr.recognise(image, language, **options)
+        counts.update(pages=1, pages_warned_of_lost_lines=int("ocr_unread" in meta))
         for name, dropped in (("other", r"\d"), ("digit", r"\D")):
             a, b = (" ".join(regex.sub(dropped, "", text).split()) for text in (expected, found))
             counts.update({f"{name}s": len(a), f"{name}_errors": Levenshtein.distance(a, b)})

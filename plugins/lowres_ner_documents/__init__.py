@@ -24,6 +24,7 @@ def _on_first_use(module: str) -> Callable[[Path, Language], Iterator[Document]]
 def lowres_ner_text_extractors() -> Iterable[TextExtractor]:
     return [
         TextExtractor("pdf", (".pdf",), _on_first_use("pdf")),
-        TextExtractor("docx", (".docx", ".docm", ".dotx"), _on_first_use("word")),
+        # .doc and .odt are claimed only to say how to save them.
+        TextExtractor("docx", (".docx", ".docm", ".dotx", ".doc", ".odt"), _on_first_use("word")),
         TextExtractor("ocr", _IMAGES, _on_first_use("scans")),
     ]

@@ -15,7 +15,7 @@ from lowres_ner_documents.glyphs import Glyph
 # Latin and the like, right-to-left, digit, separator (, . : /), hyphen or plus, terminator (% $), space.
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "H", "ET": "T", "WS": " "}
 _PAIRS = ("()", "[]", "{}", "<>", "«»", "‹›", "《》", "（）")
-MIRROR = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
+MIRROR = {pair[side]: pair[1 - side] for pair in _PAIRS for side in (0, 1)}
 # After an Arabic letter, hyphens and percent signs no longer belong to a number (rules W2, W4 and W5).
 _NUMBER_AFTER_ARABIC = regex.compile(r"D+(?:SD+)*")
 _NUMBER = regex.compile(r"T*D+(?:[SH]D+)*T*")

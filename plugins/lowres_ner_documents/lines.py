@@ -14,11 +14,8 @@ from lowres_ner_documents.glyphs import FILLER, Glyph
 
 Rules = Sequence[tuple[float, float, float]]
 _NARROWEST_SPACE = 0.14  # Like all distances here, in multiples of the font size.
-# At a turn of direction Cairo may leave a space out, and LibreOffice may pad the inside of a bracket.
-_GAPS_AT_TURNS = {
-    **dict.fromkeys(("RL", "LR", "RD", "DR", "LD", "DL"), _NARROWEST_SPACE),
-    **dict.fromkeys(("L(", ")L", "D(", ")D", "DT"), 0.8),
-}
+# At a turn of direction, Cairo may leave a space out.
+_GAPS_AT_TURNS = dict.fromkeys(("RL", "LR", "RD", "DR", "LD", "DL"), _NARROWEST_SPACE)
 _MARK = regex.compile(r"\p{Mn}")
 _ARABIC_MARK = regex.compile(r"[\p{scx=Arabic}\p{scx=Hebrew}]")
 _DIRECTION_MARKS = regex.compile(r"[\p{Bidi_Control}\N{ZERO WIDTH NO-BREAK SPACE}]")

@@ -4,7 +4,7 @@ from itertools import groupby
 from statistics import median
 
 import regex
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from lowres_ner.plugin import Language
 from lowres_ner_documents import tesseract
@@ -20,6 +20,7 @@ LEAST_CONFIDENCE = 65
 # A word gets its worst letter's confidence, and in an unspaced script a "word" may fill a line.
 LEAST_UNSPACED_CONFIDENCE = 45
 _MOST_UNREAD = 0.05
+_LEAST_HEIGHT_TO_HALVE = 24
 _PART = regex.compile(r"\d[\d.,:/]*\d|\X")
 
 
@@ -43,6 +44,7 @@ def recognise(image: Image.Image, language: Language, second_pass: bool = True) 
         turned = image.rotate(-turn, expand=True)
         if confidence_of((reading := _best_reading(turned, language))[1]) > confidence_of(words):
             image, (script, words) = turned, reading
+    image, words = _at_best_size(image, words, language.ocr[script])
     spaced = language.script(script).spaced
     rtl = language.script(script).direction == "rtl"
     if rtl and second_pass and confidence_of(words) > LEAST_CONFIDENCE / 2:
@@ -69,8 +71,25 @@ def _best_reading(image: Image.Image, language: Language) -> tuple[str, list[Wor
     return max(readings, key=lambda reading: confidence_of(reading[1]))
 
 
+def _at_best_size(image: Image.Image, words: list[Word], pack: str) -> tuple[Image.Image, list[Word]]:
+    """Tesseract takes rows of dots for lines, and loses the lines between. At half size it seldom does."""
+
+    def amount(found: list[Word]) -> float:
+        return sum(len(word.text) * word.confidence for word in found)
+
+    original = image
+    if words and median(word.bottom - word.top for word in words) >= _LEAST_HEIGHT_TO_HALVE:
+        for blur in (0, 1.2):
+            if _unread(image, words) < _MOST_UNREAD / 2:
+                break
+            smaller = original.filter(ImageFilter.GaussianBlur(blur)).reduce(2)
+            if amount(found := tesseract.read_words(smaller, pack)) > amount(words):
+                image, words = smaller, found
+    return image, words
+
+
 def _unread(image: Image.Image, words: list[Word]) -> float:
-    """The share of the ink that lies in no word. Tesseract passes over lines that touch, and says nothing."""
+    """The share of the ink that lies in no word."""
     ink = _ink(image)
     total = ink.histogram()[255]
     for word in words:

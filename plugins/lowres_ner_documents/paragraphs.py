@@ -14,7 +14,10 @@ _BULLET = regex.compile(r"[•●○■▪◆➢\N{REPLACEMENT CHARACTER}\p{Co}]
 _UNSPACED = r"\p{scx=Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _TSHEG = "\N{TIBETAN MARK INTERSYLLABIC TSHEG}"
 # No space is lost where a line ends in a tsheg or a word's own hyphen, or inside an unspaced script.
-_SEAMLESS = regex.compile(rf"(?:.{_TSHEG}|[\w»)،][-\N{{SOFT HYPHEN}}])\n|.[{_UNSPACED}]\n[{_UNSPACED}]")
+# LibreOffice also breaks after an opening bracket or a leading sign, where the direction turns.
+_SEAMLESS = regex.compile(
+    rf"(?:.{_TSHEG}|[\w»)،][-\N{{SOFT HYPHEN}}])\n|.[{_UNSPACED}]\n[{_UNSPACED}]| [(\[«]\n| [%$]\n\d"
+)
 _BREAKS_AFTER = regex.compile(rf"[{_TSHEG}{_UNSPACED}]")
 _LEADER = "." * 8  # A line of a table of contents or a form.
 _NEIGHBOURS = 4

@@ -113,7 +113,10 @@ def _picture_share(page: PDFPage, drawing: Drawing) -> float:
 def _pictures(path: Path, number: int, language: Language, at: Source, needed: bool) -> Reading:
     """The text in a page's pictures. It is `needed` where the page is a scan with a typed stamp."""
     try:
-        return scans.read_image(rendering.render(path, number, with_text=False), language)
+        text, meta = scans.read_image(rendering.render(path, number, with_text=False), language)
+        if meta.get("ocr_unread", 0) > _SCAN and not needed:
+            raise Unreadable("OCR found little in it")
+        return text, meta
     except Unreadable as reason:
         if needed:
             raise Unreadable(f"it is mostly a picture, and {reason}") from reason

@@ -83,7 +83,7 @@ def _related(archive: zipfile.ZipFile, part: str) -> list[tuple[str, str]]:
     """The kind and the name of each part that this one refers to."""
     folder, name = posixpath.split(part)
     index = posixpath.join(folder, "_rels", f"{name}.rels")
-    links = _parse(archive, index) if index in archive.namelist() else []
+    links = list(_parse(archive, index)) if index in archive.namelist() else []
     return [
         (
             link.attrib["Type"].rpartition("/")[2],

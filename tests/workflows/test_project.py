@@ -73,6 +73,7 @@ def test_a_doubtful_entity_is_never_guessed(source, translation, reason):
         "\ufeffText;Translation\r\n;\r\n"
         '"""Go,"" said Dolma in Munich.";"""Geh"", sagte Dolma in München."\r\n'
         "Munich ;München\r\n",
+        'id\tTarget\tSource\n1\tSo Dolma in München\t"Go," said Dolma in Munich.\n2\tMünchen\tMunich\n',
     ],
 )
 def test_supplied_translations_are_used_and_what_is_left_out_is_counted(cli, tmp_path, table):
@@ -131,7 +132,7 @@ def test_nllb_codes_are_checked_and_used_and_an_unfinished_translation_is_refuse
     sizes = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1, "max_position_embeddings": 16}
     torch.manual_seed(0)
     model = M2M100ForConditionalGeneration(M2M100Config(vocab_size=len(tokenizer), **sizes))
-    model.generation_config.update(min_new_tokens=50, forced_eos_token_id=2)
+    model.generation_config.update(min_new_tokens=15, forced_eos_token_id=2)
     model.save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
     with pytest.raises(UsageError, match=r"--target .*uig_Arab"):

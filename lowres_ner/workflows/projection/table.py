@@ -5,13 +5,14 @@ import json
 import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Final
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import InputFile
 from lowres_ner.plugin.findings import logged
 
 Row = tuple[int, list[str]]
-_DIALECTS = (
+_DIALECTS: Final = (
     ("\t", csv.QUOTE_NONE),
     ("\t", csv.QUOTE_MINIMAL),
     (",", csv.QUOTE_MINIMAL),
@@ -61,6 +62,21 @@ def _json_rows(file: InputFile) -> Iterator[Row]:
                 ) from error
 
 
+def _by_heading(rows: list[Row]) -> list[Row]:
+    """Columns headed source and target may stand anywhere, among others."""
+    for place, (_, heading) in enumerate(rows[:10]):
+        names = [cell.strip().lower() for cell in heading]
+        if "source" in names and "target" in names:
+            columns = names.index("source"), names.index("target")
+            # Cells beyond the heading are kept, so that a row split by a stray separator is still refused.
+            return [
+                (line, [*(row[column] for column in columns), *row[len(names) :]])
+                for line, row in rows[place + 1 :]
+                if len(row) > max(columns)
+            ]
+    return rows
+
+
 def _table_rows(file: InputFile, wanted: set[str]) -> list[Row]:
     """Sentences are full of commas and quotes, so the right dialect is the one that finds the most texts."""
     lines = [line for _, line in file.lines()]
@@ -68,7 +84,7 @@ def _table_rows(file: InputFile, wanted: set[str]) -> list[Row]:
     for delimiter, quoting in _DIALECTS:
         reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True)
         try:
-            readings.append([(reader.line_num, row) for row in reader if len(row) > 1])
+            readings.append(_by_heading([(reader.line_num, row) for row in reader if len(row) > 1]))
         except csv.Error:
             continue
     return max(readings, key=lambda rows: sum(_key(row[0]) in wanted for _, row in rows), default=[])

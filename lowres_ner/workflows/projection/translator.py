@@ -104,5 +104,5 @@ class Translator:
             return LeftOut("the model did not finish a translation", text)
         if self.tokenizer.unk_token_id in output:
             return LeftOut("the model lacks a letter", text)
-        translation: str = self.tokenizer.decode(output, skip_special_tokens=True).strip()
+        translation = str(self.tokenizer.decode(output, skip_special_tokens=True)).strip()
         return translation or LeftOut("the model gave no translation", text)
