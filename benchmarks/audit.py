@@ -1,9 +1,11 @@
 """How many planted label errors `suggest --audit` puts in its top tenth.
 
-    python benchmarks/audit.py --model RUN [--split test]
+    python benchmarks/audit.py --model RUN [--development]
 
 One error is planted in each of 5% of the records, in 20 draws. The corpus's own errors stay, and compete.
-The test split writes results/audit.json; the others only print.
+It audits the test records of the model's data set and writes results/audit_DATA.json. With --development it
+audits the validation records and only prints. A second trial plants errors in training records, trains a CRF
+on them, and audits them with it.
 """
 
 import argparse
@@ -18,9 +20,12 @@ from statistics import mean
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.files import write_json
+from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.text import Span
+from lowres_ner.workflows.auditing.opinions import train_quickly
 
 DRAWS = 20
+LEARNED_RECORDS = 800
 KINDS = ("type", "missing", "spurious", "edge")
 
 
@@ -79,24 +84,35 @@ def measure(tagger, records, draws=DRAWS):
     return {kind: round(mean(flags), 3) for kind, flags in found.items()}
 
 
+def measure_learned(tagger, records):
+    language, script = tagger.language, tagger.script
+    changed, planted = draw(records, tagger.schema.labels, random.Random(0))
+    learner = train_quickly(changed, language, script, tagger.schema)
+    learner.manifest.text_hashes = frozenset(text_hash(language, script, record.text) for record in changed)
+    top = {record.id for record in lowres_ner.audit(learner, changed, round(len(records) / 10))}
+    return {"records": len(records), "planted": len(planted), "in_top_tenth": len(top & set(planted))}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
-    parser.add_argument("--split", choices=("train", "valid", "test"), default="test")
+    parser.add_argument("--development", action="store_true")
     options = parser.parse_args()
     tagger = lowres_ner.load(options.model)
     tagger.scorer = Remembering(tagger.scorer)
-    records = getattr(load_splits(tagger.language, tagger.manifest.data_name), options.split)
+    splits = load_splits(tagger.language, tagger.manifest.data_name)
+    records = splits.valid if options.development else splits.test
     results = {
         "model": {"method": tagger.manifest.method, "encoder": tagger.manifest.recipe.get("encoder")},
         "data": tagger.manifest.data_name,
         "records": len(records),
         "draws": DRAWS,
         "planted_errors_in_top_tenth": measure(tagger, records),
+        "learned_errors": measure_learned(tagger, splits.train[:LEARNED_RECORDS]),
     }
     print(json.dumps(results, indent=2))
-    if options.split == "test":
-        write_json(Path(__file__).parent / "results" / "audit.json", results)
+    if not options.development:
+        write_json(Path(__file__).parent / "results" / f"audit_{tagger.manifest.data_name}.json", results)
 
 
 if __name__ == "__main__":

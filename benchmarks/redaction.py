@@ -2,8 +2,9 @@
 
     python benchmarks/redaction.py --model RUN [--development]
 
-It measures on BiLegalNERD's test file and the held-out invented judgments, and writes results/redaction.json.
-With --development it uses the validation file and the development judgments, and only prints.
+It measures on BiLegalNERD's test file and the held-out invented judgments, and writes
+results/redaction_ENCODER.json. With --development it uses the validation file and the development
+judgments, and only prints.
 """
 
 import argparse
@@ -124,7 +125,8 @@ def main():
         results["judgments"][name] = measure(documents, redactor.pipe(documents), {"person"})
     print(json.dumps(results, indent=2))
     if not options.development:
-        write_json(HERE / "results" / "redaction.json", results)
+        name = Path(results["model"]["encoder"] or tagger.manifest.method).name
+        write_json(HERE / "results" / f"redaction_{name}.json", results)
 
 
 if __name__ == "__main__":

@@ -139,6 +139,11 @@ def test_a_person_keeps_one_placeholder_when_the_model_changes_its_mind(fake):
     assert redactor("زوڭتاي كەلدى. زوڭتاينى كۆردى. زوڭتاي").text == "[NHCS-1] كەلدى. [NHCS-1] كۆردى. [NHCS-1]"
 
 
+def test_two_people_in_one_of_the_model_s_spans_get_their_own_placeholders(fake):
+    redactor = Redactor(fake({"مەمەت": "B-NHCS", "قوشنىسى": "I-NHCS", "ياسىن": "I-NHCS"}))
+    assert redactor("مەمەت قوشنىسى ياسىن. مەمەتكە").text == "[NHCS-1] قوشنىسى [NHCS-2]. [NHCS-1]"
+
+
 def test_types_take_the_place_of_people_and_places(fake):
     tagger = fake({"مەمەت": "B-NHCS", "ياسىن": "B-NHVI", "بۈگۈن": "B-NT"})
     assert Redactor(tagger, ["nhvi", "NT"])("بۈگۈن مەمەت بىلەن ياسىن").text == "[NT-1] مەمەت بىلەن [NHVI-1]"

@@ -18,6 +18,7 @@ RECORDS = {"train": 480, "valid": 60, "test": 60}
 TERMS = "Model-written demonstration data about invented people. Apache-2.0, like the rest of lowres-ner."
 SEQUEL_SHARE = 0.4
 _SLOT = regex.compile(r"\{(\w+)(?::(\w+))?\}")
+_RECURRING = ("NHCS", "NHVI", "NASI")
 _OWNERS = ("train", "train", "train", "valid", "test")
 
 
@@ -45,7 +46,7 @@ def _reports(split: str) -> Iterator[Document]:
         # A sequel speaks of the people and goods that the report has already named.
         known: dict[str, str] = {}
         for pattern in patterns:
-            earlier = {label: known[label] for label in ("NHCS", "NHVI", "NASI") if label in known}
+            earlier = {label: phrase for label, phrase in known.items() if label in _RECURRING}
             text += " " if text else ""
             position = 0
             for slot in _SLOT.finditer(pattern):

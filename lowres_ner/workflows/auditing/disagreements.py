@@ -13,14 +13,14 @@ from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document, Span, tags_to_spans
 
 # How much the model's confidence counts beside the rarity of a disagreement.
-CONFIDENCE_WEIGHT = 1.0
+CONFIDENCE_WEIGHT = 1.5
 # Added to each type's count of entities, so that a slip in a rare type still stands out.
 PRIOR = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Disagreement:
-    """`kind` is what is wrong with which types. `margin` is how much the model prefers its own tags."""
+    """`kind` is what is wrong with which types. `margin` is the model's mean log odds for its tags."""
 
     record: int
     kind: tuple[str, ...]
@@ -55,7 +55,8 @@ def _disagreements(
         first = bisect_left(words.starts, group[0].start)
         last = bisect_left(words.starts, max(span.end for span in group))
         margins = scores[first:last].max(axis=1) - given[first:last]
-        yield Disagreement(number, _kind(ours, theirs), float(margins.max()), ours, theirs)
+        margin = float(margins.sum()) / max(1, int(np.count_nonzero(margins)))
+        yield Disagreement(number, _kind(ours, theirs), margin, ours, theirs)
 
 
 def _overlapping(spans: Sequence[Span]) -> list[list[Span]]:

@@ -67,8 +67,15 @@ def by_name(sheets: Sequence[Sheet], lexicon: Lexicon, people: Sequence[str]) ->
 
 def _identity(sheet: Sheet, words: range, stems: Stems) -> Identity:
     person = sheet.is_person(words.start)
-    named = [index for index in words if sheet.entries[index].kind != "word" or sheet.key(index).isdigit()]
-    telling = sorted({words.start, *named}) if person else words
+    # Everyday words that a model took in with a name must not make a new person of it.
+    named = [
+        index
+        for index in words
+        if sheet.entries[index].kind != "word"
+        or sheet.key(index).isdigit()
+        or sheet.has_cue(index + 1, "title")
+    ]
+    telling = named if person and named else words
     parts = (stems.find(sheet.key(index)) or "" for index in telling)
     return (PERSON if person else sheet.labels[words.start], *parts)
 

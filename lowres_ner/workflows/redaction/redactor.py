@@ -124,7 +124,8 @@ def _replace(sheet: Sheet, candidates: Iterable[Hidden], placeholders: Placehold
                 taken[start:end] = b"\1" * (end - start)
     chosen.sort()
     names = [placeholders(hidden) for hidden in chosen]
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for (span, _), name in zip(chosen, names, strict=True):
         pieces += text[position : span.start], name
         position = span.end

@@ -120,9 +120,9 @@ class Sheet:
                 start = index
 
     def _parts(self, index: int) -> bool:
-        """Whether this is punctuation, or the "and" between two people."""
+        """Whether this is punctuation, or the "and" or "his neighbour" between two people."""
         key = self.key(index)
-        if self.is_person(index) and self.has_cue(index, "and"):
+        if self.is_person(index) and (self.has_cue(index, "and") or self.ends_role(index)):
             return True
         return not any(character.isalnum() or character in "*×%" for character in key)
 

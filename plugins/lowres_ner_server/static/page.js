@@ -14,7 +14,7 @@ async function call(path, body) {
     throw new Error("the server does not answer. Is it still running?");
   });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.detail);
+  if (!response.ok) throw new Error(answer.detail.replace(/^texts\[0\]: /, ""));
   return answer;
 }
 
