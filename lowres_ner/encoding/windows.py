@@ -1,7 +1,7 @@
 """Passages of any length as overlapping windows of pieces, cut at word boundaries."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
@@ -33,10 +33,14 @@ class Windower:
     length: int
 
     def __call__(self, forms: Sequence[str]) -> list[Window]:
+        return self.cut(map(self.pieces.word, forms))
+
+    def cut(self, spelled: Iterable[Sequence[int]]) -> list[Window]:
+        """The windows of a passage, given each word's pieces."""
         opening, closing = self.pieces.opening, self.pieces.closing
         room = self.length - len(opening) - len(closing)
         # The tag is read at a word's first piece, so a word longer than a window is known by its start.
-        words = [ids if len(ids) <= room else ids[:room] for ids in map(self.pieces.word, forms)]
+        words = [ids if len(ids) <= room else ids[:room] for ids in spelled]
         at = list(accumulate(map(len, words), initial=0))
         windows: list[Window] = []
         start = owned = 0

@@ -57,7 +57,7 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
         objective = teacher_scores(labelled, corpus, recipe, load(recipe.distill.teacher).scorer)
     else:
         objective = gold_tags(labelled, corpus, recipe)
-    epochs = plan_epochs(objective, windower, schedule, recipe.seed, cluster.size())
+    epochs = plan_epochs(objective, windower, widened, schedule, recipe.seed, cluster.size())
     used = {
         id for steps in epochs for step in steps for batch in step for item in batch for id in item.window.ids
     }
@@ -66,6 +66,8 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
     public = {
         id for word in count_words(labelled, [], corpus.schema).public for id in widened.pieces.word(word)
     }
+    for weight in model.parameters():  # Lets go of the weights file, which is mapped into memory.
+        weight.data = weight.data.clone()
     trainer = Trainer(model, recipe.train, schedule.rate, recipe.seed)
     return Setup(encoder, widened, schedule, windower, epochs, trainer, sorted(public))
 

@@ -1,6 +1,7 @@
 """Getting the most from the machine while training."""
 
 import ctypes
+import gc
 import os
 import platform
 from typing import Any
@@ -26,6 +27,13 @@ def tune_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(mmap_threshold, 32 << 20)
         libc.mallopt(trim_threshold, 1 << 30)
+
+
+def release_memory() -> None:
+    """Hand back what `tune_memory` has let the process keep."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class ByteDropout(nn.Dropout):

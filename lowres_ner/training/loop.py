@@ -19,7 +19,7 @@ from lowres_ner.errors import LowresNerError
 from lowres_ner.progress import progress
 from lowres_ner.tagging.torch_backend import word_logits
 from lowres_ner.training.checkpoints import Checkpoints, Position
-from lowres_ner.training.hardware import has_bf16, tune_memory, use_byte_dropout
+from lowres_ner.training.hardware import has_bf16, release_memory, tune_memory, use_byte_dropout
 from lowres_ner.training.plan import Step
 from lowres_ner.training.recipe import TrainSettings
 
@@ -93,6 +93,7 @@ class Trainer:
         steps, ends = list(chain.from_iterable(epochs)), list(accumulate(map(len, epochs)))
         if position.step:
             log.info("Resuming from step %d of %d.", position.step, len(steps))
+        release_memory()
         saved = time.monotonic()
         with progress("Training", len(steps), done=position.step) as advance:
             for number in range(position.step, len(steps)):
@@ -110,6 +111,7 @@ class Trainer:
                     saved = time.monotonic()
         self.accelerator.free_memory()
         self.optimizer.state.clear()
+        release_memory()
         if steps:
             checkpoints.restore_best()
         return position

@@ -1,7 +1,7 @@
 """Every step of a run, laid out before it starts. The order follows from the seed, so a run can resume."""
 
-import math
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,9 @@ from lowres_ner.encoding.examples import Example
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.encoding.windows import Window, Windower
 from lowres_ner.errors import UsageError
+from lowres_ner.training.noise import Noise
 from lowres_ner.training.recipe import Recipe
+from lowres_ner.training.widening import Widened
 
 Lesson = tuple[Sequence[str], NDArray[Any]]
 """A passage's words and their targets: a tag number a word, or a row of probabilities a word."""
@@ -35,6 +37,8 @@ class Schedule:
     rate: float
     batch_pieces: int
     batch_size: int | None
+    word_dropout: float
+    resplit: float
 
 
 def settle(
@@ -51,9 +55,14 @@ def settle(
         )
     # Counted in words, so that runs with and without expansion make the same number of passes.
     words = sum(len(example.forms) for example in examples)
-    epochs = int(np.clip(round(math.sqrt(1.8e6 / words)), 2, 20))
+    epochs = int(np.clip(round((8e5 / words) ** 0.6), 2, 20))
     rate = 2e-4 if layers <= 6 else 1e-4 if layers <= 12 else 3e-5
+    # The share of words seen once is about the share of a new text's words that will be unseen.
+    counts = Counter(form for example in examples for form in example.forms)
+    unseen = min(sum(count == 1 for count in counts.values()) / words, 0.25)
     return Schedule(
+        word_dropout=0.4 * unseen if train.word_dropout == "auto" else train.word_dropout,
+        resplit=1.2 * unseen if train.resplit == "auto" else train.resplit,
         window=window,
         epochs=epochs if train.epochs == "auto" else train.epochs,
         rate=rate if train.rate == "auto" else train.rate,
@@ -69,17 +78,18 @@ Step = list[list[Item]]
 def plan_epochs(
     lessons: Callable[[random.Random], Sequence[Lesson]],
     windower: Windower,
+    widened: Widened,
     schedule: Schedule,
     seed: int,
     processes: int,
 ) -> list[list[Step]]:
-    epochs = []
+    epochs, noise = [], Noise(widened, schedule.word_dropout, schedule.resplit)
     for epoch in range(schedule.epochs):
         rng = random.Random(f"{seed}/{epoch}")
         items = [
             Item(window, targets[window.word : window.word + len(window.firsts)])
             for forms, targets in lessons(rng)
-            for window in windower(forms)
+            for window in windower.cut(noise(forms, rng))
         ]
         order = rng.sample(range(len(items)), len(items))
         lengths = [len(item.window.ids) for item in items]

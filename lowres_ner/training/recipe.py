@@ -27,7 +27,7 @@ class VocabSettings(_Section):
     size: NonNegativeInt = 16_000
     """The most pieces to add, besides letters."""
     min_count: PositiveInt | Auto = "auto"
-    """How often a new piece must occur. Auto: 2 if a tenth of the words are unknown to the encoder, else 8."""
+    """How often a new piece must occur. Auto: 2, 5 or 8, by how many words the encoder knows."""
     init: str = "auto"
     """Where new rows start: random, mean or romanised. Auto goes by how many words the encoder knows."""
     deviation: PositiveFloat = 0.02
@@ -58,6 +58,10 @@ class TrainSettings(_Section):
     """AdamW's weight decay."""
     attention_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     """Dropout on attention weights. It is slow on a CPU. The encoder's other dropout stays as it is."""
+    word_dropout: Share | Auto = "auto"
+    """The share of words to hide behind the unknown piece. Auto: 0.4 times the share that occur once."""
+    resplit: Share | Auto = "auto"
+    """The share of words whose new pieces are cut smaller. Auto: 1.2 times the share that occur once."""
     name_swap: Share = 0.15
     """The share of people's names to swap for invented ones each epoch, if the language lists names."""
     precision: Literal["auto", "bf16", "float32"] = "auto"

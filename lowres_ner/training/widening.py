@@ -15,9 +15,6 @@ from lowres_ner.vocab.expansion import Expansion, add_pieces, add_words, domain_
 from lowres_ner.vocab.rows import grow_embeddings
 from lowres_ner.vocab.words import WordCounts, count_words
 
-# Shares of unknown words above which an encoder barely knows a language, and does not know its script.
-UNFAMILIAR, FOREIGN = 0.1, 0.7
-
 
 @dataclass(frozen=True)
 class Widened:
@@ -53,11 +50,10 @@ def widen(
     if settings.mode == "none":
         return Widened(encoder.pieces)
     words = count_words(labelled, word_forms(text, language, script), schema)
-    unknown = _unknown_share(words, encoder.pieces)
+    init, min_count = _defaults(_unknown_share(words, encoder.pieces))
     word_list: list[str] = []
     if settings.mode == "pieces":
-        # Pieces that the encoder knows well are worth keeping, except in words common enough to learn anew.
-        min_count = (2 if unknown > UNFAMILIAR else 8) if settings.min_count == "auto" else settings.min_count
+        min_count = min_count if settings.min_count == "auto" else settings.min_count
         expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, settings.size)
     else:
         if settings.word_list:
@@ -66,9 +62,17 @@ def widen(
             words = WordCounts(listed.counts, words.private)
         word_list = domain_words(words, language)
         expansion = add_words(encoder.tokenizer, word_list, settings.fraction, recipe.seed)
-    auto = "romanised" if unknown > FOREIGN else "random" if unknown > UNFAMILIAR else "mean"
-    init = auto if settings.init == "auto" else settings.init
+    init = init if settings.init == "auto" else settings.init
     return Widened(PieceEncoder(expansion.tokenizer, encoder.unknown), expansion, init, word_list)
+
+
+def _defaults(unknown: float) -> tuple[str, int]:
+    """The initialiser and the least count of a new piece, from the share of words unknown to the encoder."""
+    if unknown > 0.7:  # It lacks the script, and only the sound of a word links to what it knows.
+        return "romanised", 5
+    if unknown > 0.1:  # Its pieces are little more than letters, and carry nothing worth keeping.
+        return "random", 2
+    return "mean", 8  # It knows the language, so only words common enough to learn anew are merged.
 
 
 def _unknown_share(words: WordCounts, pieces: PieceEncoder) -> float:

@@ -10,6 +10,7 @@ from lowres_ner.tagging.loading import ONNX_FILE, load_windower
 from lowres_ner.tagging.onnx_backend import OnnxBackend
 from lowres_ner.tagging.onnx_export import write_onnx
 from lowres_ner.tagging.torch_backend import TorchBackend
+from lowres_ner.training.hardware import release_memory
 from lowres_ner.workflows.job import Job
 
 log = logging.getLogger("lowres_ner")
@@ -22,6 +23,7 @@ AGREEMENT_RECORDS = 500
 
 def add_int8(job: Job, folder: Path) -> tuple[bool, str]:
     """Return whether the copy was kept, and why. The saved model is safe whatever happens here."""
+    release_memory()
     try:
         kept, note = _try(job, folder)
     except Exception as error:

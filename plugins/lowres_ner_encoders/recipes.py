@@ -17,6 +17,8 @@ PRESETS = [
                 "batch_size": 16,
                 "warmup_steps": 500,
                 "attention_dropout": 0.1,
+                "word_dropout": 0.0,
+                "resplit": 0.0,
                 "name_swap": 0.0,
             },
         },
