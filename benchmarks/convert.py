@@ -32,9 +32,7 @@ def write_corpus(path: Path, words: int) -> None:
 def measure(source: Path, to: str, out: Path) -> dict[str, float]:
     """The whole command, with Python's start."""
     started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "lowres_ner", "convert", source, "--to", to, "--out", out]
-    )
+    process = subprocess.Popen([sys.executable, "-m", "lowres_ner", "convert", source, "--to", to, "--out", out])
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     if status:

@@ -32,9 +32,7 @@ def trials(name, code):
     splits = load_splits(language, Path(os.environ["LOWRES_NER_DATA"], name))
     script = language.main_script(document.text for document in splits.train)
     schema = resolve_schema(None, splits, language)
-    manifest = Manifest(
-        method="crf", language=code, script=script, normalization_version=0, label_schema=schema
-    )
+    manifest = Manifest(method="crf", language=code, script=script, normalization_version=0, label_schema=schema)
     training = examples(splits.train, language, script)
     for options in SETTINGS:
         started = time.process_time()

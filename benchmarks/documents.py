@@ -134,9 +134,7 @@ def score_ocr(code: str, pairs: list[tuple[Sample, Path]], worn: bool = False, *
         counts.update(numbers=numbers, numbers_right=right)
     return {
         "error_rate_without_digits": round(counts["other_errors"] / counts["others"], 4),
-        "error_rate_of_digits": round(counts["digit_errors"] / counts["digits"], 4)
-        if counts["digits"]
-        else None,
+        "error_rate_of_digits": round(counts["digit_errors"] / counts["digits"], 4) if counts["digits"] else None,
         **counts,
     }
 

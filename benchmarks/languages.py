@@ -50,9 +50,7 @@ def texts():
     kazakh = registry.languages["kk"]
     # No long text in the traditional script is at hand. This has real words' lengths and frequencies.
     letters = {0x430 + n: 0x1820 + n for n in range(32)} | {ord("ө"): 0x1840, ord("ү"): 0x1841, 0x451: 0x1842}
-    traditional = [
-        re.sub(r"(?<=\w)(?=ийн\b)", "\u202f", line.lower()).translate(letters) for line in news("mon")
-    ]
+    traditional = [re.sub(r"(?<=\w)(?=ийн\b)", "\u202f", line.lower()).translate(letters) for line in news("mon")]
     amharic = (DATA / "masakhaner-amh/train.txt").read_text(encoding="utf-8").split("\n\n")
     yield "ug", "Arab, news", "Arab", news("uig")
     yield "ug", "Latn to Arab, Wikipedia", "Arab", wikipedia("latn")
@@ -95,9 +93,7 @@ def growth(code):
     to = language.scripts[0].code if language.scripts else None
 
     def cost(text):
-        return min(
-            seconds(language.words, [text], to) + seconds(language.sentences, [text]) for _ in range(2)
-        )
+        return min(seconds(language.words, [text], to) + seconds(language.sentences, [text]) for _ in range(2))
 
     return round(max(cost(unit * 8000) / cost(unit * 2000) for unit in HOSTILE), 1)
 

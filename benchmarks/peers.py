@@ -21,9 +21,7 @@ def pipeline(folder):
     tagger = transformers.pipeline(
         "token-classification", folder, aggregation_strategy="first", stride=64, device="cpu"
     )
-    return lambda texts: [
-        [(e["start"], e["end"], e["entity_group"]) for e in found] for found in tagger(texts)
-    ]
+    return lambda texts: [[(e["start"], e["end"], e["entity_group"]) for e in found] for found in tagger(texts)]
 
 
 def spans_of(tagged_words):
@@ -46,9 +44,7 @@ def onnx_int8(folder):
     from onnxruntime.transformers.optimizer import optimize_model
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    model = transformers.AutoModelForTokenClassification.from_pretrained(
-        folder, attn_implementation="eager"
-    ).eval()
+    model = transformers.AutoModelForTokenClassification.from_pretrained(folder, attn_implementation="eager").eval()
     names, labels = ["input_ids", "attention_mask"], model.config.id2label
     with tempfile.TemporaryDirectory() as scratch:
         traced, quantised = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
@@ -58,12 +54,8 @@ def onnx_int8(folder):
         torch.onnx.export(
             model, inputs, traced, input_names=names, output_names=["logits"], dynamic_axes=axes, dynamo=False
         )
-        fused = optimize_model(
-            str(traced), "bert", model.config.num_attention_heads, model.config.hidden_size
-        )
-        print(
-            "fused:", {op: n for op, n in fused.get_fused_operator_statistics().items() if n}, file=sys.stderr
-        )
+        fused = optimize_model(str(traced), "bert", model.config.num_attention_heads, model.config.hidden_size)
+        print("fused:", {op: n for op, n in fused.get_fused_operator_statistics().items() if n}, file=sys.stderr)
         fused.save_model_to_file(str(traced))
         quantize_dynamic(traced, quantised, per_channel=True, extra_options={"DefaultTensorType": 1})
         session = onnxruntime.InferenceSession(quantised)
@@ -77,14 +69,10 @@ def onnx_int8(folder):
             ids = np.zeros((len(members), len(windows[members[-1]])), np.int64)
             for row, index in enumerate(members):
                 ids[row, : len(windows[index])] = windows[index].ids
-            best = session.run(None, dict(zip(names, (ids, (ids > 0).astype(np.int64)), strict=True)))[
-                0
-            ].argmax(-1)
+            best = session.run(None, dict(zip(names, (ids, (ids > 0).astype(np.int64)), strict=True)))[0].argmax(-1)
             for row, index in enumerate(members):
                 previous, window = None, windows[index]
-                for word, (start, end), label in zip(
-                    window.word_ids, window.offsets, best[row].tolist(), strict=False
-                ):
+                for word, (start, end), label in zip(window.word_ids, window.offsets, best[row].tolist(), strict=False):
                     if word is not None and word == previous:
                         words[index][-1][1] = end
                     elif word is not None:
@@ -116,9 +104,7 @@ def flair(folder):
         transformers.BertTokenizerFast(
             tokenizer_file=f"{folder}/tokenizer.json", do_lower_case=False, model_max_length=512
         ).save_pretrained(scratch)
-        embeddings = TransformerWordEmbeddings(
-            scratch, layers="-1", subtoken_pooling="first", fine_tune=False
-        )
+        embeddings = TransformerWordEmbeddings(scratch, layers="-1", subtoken_pooling="first", fine_tune=False)
     plain = {"use_rnn": False, "use_crf": False, "reproject_embeddings": False}
     tagger = SequenceTagger(embeddings, tags, "ner", tag_format="BIO", **plain).eval()
     tagger.linear = model.classifier
@@ -126,9 +112,7 @@ def flair(folder):
     def tag(texts):
         sentences = [Sentence(text) for text in texts]
         tagger.predict(sentences)
-        return [
-            [(s.start_position, s.end_position, s.tag) for s in own.get_spans("ner")] for own in sentences
-        ]
+        return [[(s.start_position, s.end_position, s.tag) for s in own.get_spans("ner")] for own in sentences]
 
     return tag
 

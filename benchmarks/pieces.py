@@ -37,21 +37,14 @@ for name in ("mbert", "xlmr"):
     for code, (news_code, others) in TEXTS.items():
         language, news = registry.languages[code], read(f"ntrex/newstest2019-ref.{news_code}")
         seen, unseen = news[: len(news) // 2], news[len(news) // 2 :]
-        pieces = widen(
-            encoder, [], seen, language, language.main_script(seen), Schema("", []), Recipe()
-        ).pieces
+        pieces = widen(encoder, [], seen, language, language.main_script(seen), Schema("", []), Recipe()).pieces
         for title, texts in {
             "ntrex, second half": unseen,
             **{other: read(other) for other in others},
         }.items():
             script = language.main_script(texts)
             letters = set(language.script(script).letters)
-            own = [
-                form
-                for forms in word_forms(texts, language, script)
-                for form in forms
-                if letters >= set(form)
-            ]
+            own = [form for forms in word_forms(texts, language, script) for form in forms if letters >= set(form)]
             rows.append(
                 {"encoder": name, "language": code, "text": title, "script": script}
                 | {"before": coverage(texts, encoder.pieces, language, script)}

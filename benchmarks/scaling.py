@@ -36,11 +36,7 @@ def main(model: Path, quick_model: Path) -> None:
     }
     source = Path(os.environ["LOWRES_NER_DATA"], "uyghur-wikipedia/ug_arab.txt.gz")
     # Quotations in other scripts would be refused as lines of their own.
-    words = [
-        word
-        for word in gzip.decompress(source.read_bytes()).decode().split()
-        if "\u0626" <= word[0] <= "\u06d5"
-    ]
+    words = [word for word in gzip.decompress(source.read_bytes()).decode().split() if "\u0626" <= word[0] <= "\u06d5"]
     lines = [" ".join(words[at : at + WORDS_A_LINE]) for at in range(0, 100_000 * WORDS_A_LINE, WORDS_A_LINE)]
     whole = " ".join(words).encode()
     inputs = {f"{count} lines": "\n".join(lines[:count]) for count in (10_000, 100_000)}

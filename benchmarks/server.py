@@ -43,9 +43,7 @@ def client(port):
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
     def ask(text):
-        connection.request(
-            "POST", "/tag", json.dumps({"text": text}).encode(), {"Content-Type": "application/json"}
-        )
+        connection.request("POST", "/tag", json.dumps({"text": text}).encode(), {"Content-Type": "application/json"})
         response = connection.getresponse()
         return response.status, response.read()
 

@@ -31,9 +31,7 @@ def ours(folder: str, job: dict) -> dict:
     results = {}
     for name, texts in job["sets"].items():
         started = time.perf_counter()
-        spans = [
-            [(e.start, e.end, e.label) for e in doc.entities] for doc in tagger.pipe(texts, any_script=True)
-        ]
+        spans = [[(e.start, e.end, e.label) for e in doc.entities] for doc in tagger.pipe(texts, any_script=True)]
         results[name] = {"seconds": time.perf_counter() - started, "spans": spans}
     return results
 
@@ -68,9 +66,7 @@ def alone(function, *arguments):
 def main(unexpanded: Path, flair_python: str | None, runs: tuple[str, ...]) -> None:
     language = registry.languages["ug"]
     splits = load_splits(language, "bilegalnerd")
-    news = (
-        Path(os.environ["LOWRES_NER_DATA"], "ntrex/newstest2019-ref.uig.txt").read_text("utf-8").splitlines()
-    )
+    news = Path(os.environ["LOWRES_NER_DATA"], "ntrex/newstest2019-ref.uig.txt").read_text("utf-8").splitlines()
     sets = {"legal": [document.text for document in splits.test], "news": news[:NEWS_LINES]}
     job = {"warm": [document.text for document in splits.valid[:64]], "sets": sets}
     words = {name: sum(len(text.split()) for text in texts) for name, texts in sets.items()}

@@ -60,12 +60,8 @@ def trainer(splits, records, **settings) -> float:
         own, _ = spans_to_tags(record.entities, *zip(*record.tokens, strict=True))
         row = tokenizer([record.text[start:end] for start, end in record.tokens], is_split_into_words=True)
         words = row.word_ids()
-        firsts = [
-            word if word != before else None for before, word in zip([None, *words], words, strict=False)
-        ]
-        rows.append(
-            {**row, "labels": [-100 if at is None else tags.setdefault(own[at], len(tags)) for at in firsts]}
-        )
+        firsts = [word if word != before else None for before, word in zip([None, *words], words, strict=False)]
+        rows.append({**row, "labels": [-100 if at is None else tags.setdefault(own[at], len(tags)) for at in firsts]})
     with tempfile.TemporaryDirectory() as folder:
         quiet = {"save_strategy": "no", "report_to": "none", "disable_tqdm": True}
         peer = transformers.Trainer(
@@ -96,6 +92,4 @@ if __name__ == "__main__":
         outputs = {name: subprocess.check_output([sys.executable, __file__, name]) for name in SYSTEMS}
         speeds = {name: round(json.loads(output.splitlines()[-1]), 1) for name, output in outputs.items()}
         ratios = {name: round(speeds["lowres-ner"] / speed, 2) for name, speed in speeds.items()}
-        save(
-            "training", {"records": RECORDS, "words": words, "words_per_second": speeds, "our_ratio": ratios}
-        )
+        save("training", {"records": RECORDS, "words": words, "words_per_second": speeds, "our_ratio": ratios})

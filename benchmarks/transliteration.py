@@ -41,9 +41,7 @@ def same_forms(originals, documents, script):
     for original, document in zip(originals, documents, strict=True):
         for old, new in zip(original.tokens, document.tokens, strict=True):
             token, typed = original.text[slice(*old)], document.text[slice(*new)]
-            same.append(
-                UYGHUR.words(token, "Arab", "Arab").forms == UYGHUR.words(typed, "Arab", script).forms
-            )
+            same.append(UYGHUR.words(token, "Arab", "Arab").forms == UYGHUR.words(typed, "Arab", script).forms)
             if not any(letter.isascii() and letter.isalpha() for letter in token):
                 uyghur.append(same[-1])
     return {"same_forms": sum(same) / len(same), "same_forms_without_latin": sum(uyghur) / len(uyghur)}

@@ -12,6 +12,7 @@ _HOMES = {
     "LowresNerError": "errors",
     "read": "corpus.reading",
     "read_inputs": "corpus.inputs",
+    "find_schema": "corpus.schemas",
     "write": "corpus.writing",
     "Tagger": "tagging.tagger",
     "load": "tagging.loading",

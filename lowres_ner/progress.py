@@ -12,9 +12,7 @@ SECONDS_BETWEEN_LINES = 30
 
 
 @contextmanager
-def progress(
-    title: str, total: int | None = None, done: int = 0, show: bool = True
-) -> Iterator[Callable[[], None]]:
+def progress(title: str, total: int | None = None, done: int = 0, show: bool = True) -> Iterator[Callable[[], None]]:
     """Yield a function to call after each step."""
     if not show or not log.isEnabledFor(logging.INFO):
         yield lambda: None

@@ -22,8 +22,7 @@ SCHEMAS = (
 )
 
 _BILEGALNERD = (
-    "https://raw.githubusercontent.com/PaErHaTi-DUTiR/BiLegalNER/"
-    "acbb0399196f2be9b816e49c6eca24a71b01ab55/BiLegalNERD/"
+    "https://raw.githubusercontent.com/PaErHaTi-DUTiR/BiLegalNER/acbb0399196f2be9b816e49c6eca24a71b01ab55/BiLegalNERD/"
 )
 _CHECKSUMS = {
     "train": "9ae7cc1dbf36510b93eb8203a6d29eac368fb0c4f985e1a47262295c8837e0a2",

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from lowres_ner.plugin import GENERAL_TYPES, DataFile, Dataset, EntityType, Language, Schema, hookimpl
 
 _MASAKHANER = (
-    "https://raw.githubusercontent.com/masakhane-io/masakhane-ner/"
-    "ba5843cd08aa491d5f96a5e809e71eb9ec461391/data/amh/"
+    "https://raw.githubusercontent.com/masakhane-io/masakhane-ner/ba5843cd08aa491d5f96a5e809e71eb9ec461391/data/amh/"
 )
 _FILES = {
     "train": ("train.txt", "44d6e06d6bedd2b902578ae658fc3ad6548b8876166a821893d081393a92afe4"),

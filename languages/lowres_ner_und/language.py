@@ -10,9 +10,7 @@ class _Generic(Language):
         code = code.title()
         if code not in (*SCRIPT_CODES, "Zzzz"):
             raise unknown("script", code, SCRIPT_CODES)
-        return Script(
-            code, alphabet(code), "rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED
-        )
+        return Script(code, alphabet(code), "rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED)
 
     def can_read(self, source: str | None, target: str) -> bool:
         # Nothing is known about the language, and a Latin line is usual in any corpus.

@@ -34,7 +34,5 @@ def command(grid: Path | None, out: Path, tables_only: bool, dry_run: bool, **fl
     given["settings"] = dict(map(parse_setting, flags["settings"]))
     if results := lowres_ner.benchmark(grid or given, out, tables_only=tables_only, dry_run=dry_run):
         click.echo(markdown(results), nl=False)
-        if not tables_only and any(
-            run["status"] == "failed" for row in results["rows"] for run in row["runs"]
-        ):
+        if not tables_only and any(run["status"] == "failed" for row in results["rows"] for run in row["runs"]):
             raise SystemExit(1)

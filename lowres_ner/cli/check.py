@@ -27,9 +27,7 @@ SHOWN = 25
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write the sample here as JSONL.")
 @options.force
 @options.as_json
-def command(
-    corpus: tuple[str, ...], data: str | None, format_name: str | None, as_json: bool, **rest: Any
-) -> None:
+def command(corpus: tuple[str, ...], data: str | None, format_name: str | None, as_json: bool, **rest: Any) -> None:
     """Count a corpus (files, a folder or a data set) and find its faults. Exits with 1 on an error."""
     result = check(*corpus, *([data] if data else []), format=format_name, **rest)
     click.echo(json.dumps(result, ensure_ascii=False) if as_json else "\n".join(_lines(result, rest["out"])))

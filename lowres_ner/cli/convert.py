@@ -15,9 +15,7 @@ from lowres_ner.workflows.convert import convert
     metavar="FORMAT",
     help="jsonl, conll, label-studio, brat, huggingface, csv or html.",
 )
-@click.option(
-    "--out", type=options.PATH, metavar="PATH", help="A file (for brat, a folder) instead of stdout."
-)
+@click.option("--out", type=options.PATH, metavar="PATH", help="A file (for brat, a folder) instead of stdout.")
 @options.format_name
 @click.option("--lang", metavar="CODE", help="The language, for its names of types and its direction.")
 @click.option("--schema", metavar="NAME|TOML", help="Readable names and colours for the types.")

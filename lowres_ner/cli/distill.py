@@ -8,9 +8,7 @@ from lowres_ner.cli.run import summarise
 
 @click.command("distill")
 @options.model
-@click.option(
-    "--data", required=True, metavar="NAME|FOLDER|FILE", help="The corpus that the teacher learned from."
-)
+@click.option("--data", required=True, metavar="NAME|FOLDER|FILE", help="The corpus that the teacher learned from.")
 @options.text
 @options.settings
 @click.option("--seed", type=int, help="Random seed.  [default: the teacher's]")

@@ -11,20 +11,12 @@ from lowres_ner.cli import options
 @click.command("evaluate")
 @click.argument("gold", type=options.PATH)
 @click.option("--model", type=options.PATH, metavar="DIR", help="A run or a model folder to tag GOLD with.")
-@click.option(
-    "--predictions", type=options.PATH, metavar="FILE", help="Predictions for GOLD's records, in order."
-)
+@click.option("--predictions", type=options.PATH, metavar="FILE", help="Predictions for GOLD's records, in order.")
 @click.option("--against", type=options.PATH, help="A second model or predictions file, for a paired test.")
-@click.option(
-    "--train", type=options.PATH, metavar="FILE", help="The training file, for F1 on unseen entities."
-)
-@click.option(
-    "--lang", metavar="CODE", help="The language of --predictions, for its punctuation.  [default: und]"
-)
+@click.option("--train", type=options.PATH, metavar="FILE", help="The training file, for F1 on unseen entities.")
+@click.option("--lang", metavar="CODE", help="The language of --predictions, for its punctuation.  [default: und]")
 @options.format_name
-@click.option(
-    "--report", type=options.PATH, metavar="FILE", help="Write an HTML page with the worst examples."
-)
+@click.option("--report", type=options.PATH, metavar="FILE", help="Write an HTML page with the worst examples.")
 @options.force
 @options.as_json
 def command(format_name: str | None, as_json: bool, **arguments: Any) -> None:
@@ -54,9 +46,7 @@ def _lines(scores: Mapping[str, Any]) -> Iterator[str]:
         )
     yield "\nErrors: " + ", ".join(f"{count} {kind}" for kind, count in scores["errors"].items())
     confusion = scores["confusion"]
-    yield from _table(
-        ["gold \\ predicted", *confusion], [[gold, *row.values()] for gold, row in confusion.items()]
-    )
+    yield from _table(["gold \\ predicted", *confusion], [[gold, *row.values()] for gold, row in confusion.items()])
 
 
 def _table(head: Sequence[str], body: Sequence[Sequence[object]]) -> Iterator[str]:

@@ -20,9 +20,7 @@ from lowres_ner.workflows.extract import extract
 @click.option("--start", multiple=True, metavar="PHRASE", help="What opens the section. Repeatable.")
 @click.option("--end", multiple=True, metavar="PHRASE", help="What follows the section. Repeatable.")
 @click.option("--ocr", is_flag=True, help="Read every PDF page by OCR, whatever text it holds.")
-@click.option(
-    "--to", default="jsonl", show_default=True, metavar="FORMAT", help="text, or a format of convert."
-)
+@click.option("--to", default="jsonl", show_default=True, metavar="FORMAT", help="text, or a format of convert.")
 @click.option("--out", type=options.PATH, metavar="PATH", help="A file instead of stdout.")
 @options.force
 def command(

@@ -16,9 +16,7 @@ from lowres_ner.workflows.project import project, texts_to_translate
 @click.option("--model", metavar="ID|DIR", help="A transformers translation model.")
 @click.option("--source", metavar="CODE", help="The model's code for the corpus's language: en, zho_Hans.")
 @click.option("--target", metavar="CODE", help="The model's code for the new language: de, uig_Arab.")
-@click.option(
-    "--prefix", metavar="TEXT", help="An instruction to put before each text, if the model needs one."
-)
+@click.option("--prefix", metavar="TEXT", help="An instruction to put before each text, if the model needs one.")
 @click.option(
     "--translations",
     type=options.PATH,

@@ -10,12 +10,8 @@ from lowres_ner.cli import options
 @click.command("redact")
 @options.model
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="[FILE|FOLDER]...")
-@click.option(
-    "--types", multiple=True, metavar="A,B", help="The types to hide, in place of all people and places."
-)
-@click.option(
-    "--out", type=options.PATH, metavar="DIR", help="Write the texts and a private review page here."
-)
+@click.option("--types", multiple=True, metavar="A,B", help="The types to hide, in place of all people and places.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="Write the texts and a private review page here.")
 @options.as_json
 @options.format_name
 @options.force

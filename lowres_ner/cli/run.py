@@ -12,9 +12,7 @@ from lowres_ner.cli import options
 @options.encoder
 @options.data
 @click.option("--train", type=options.PATH, metavar="FILE", help="The training file, in place of --data.")
-@click.option(
-    "--valid", type=options.PATH, metavar="FILE", help="The validation file.  [default: a tenth of --train]"
-)
+@click.option("--valid", type=options.PATH, metavar="FILE", help="The validation file.  [default: a tenth of --train]")
 @click.option("--test", type=options.PATH, metavar="FILE", help="The test file.")
 @options.format_name
 @options.text

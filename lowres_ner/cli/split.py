@@ -11,9 +11,7 @@ from lowres_ner.workflows.split import split
 
 @click.command("split")
 @click.argument("file", type=options.PATH)
-@click.option(
-    "--out", required=True, type=options.PATH, metavar="DIR", help="The folder for the three files."
-)
+@click.option("--out", required=True, type=options.PATH, metavar="DIR", help="The folder for the three files.")
 @click.option("--ratio", default="8:1:1", show_default=True, help="Training, validation and test shares.")
 @options.seed
 @click.option("--to", default="jsonl", show_default=True, metavar="FORMAT", help="The format to write.")

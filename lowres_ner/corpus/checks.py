@@ -117,9 +117,7 @@ def off_word_edges(parts: Parts, language: Language) -> Iterator[Finding]:
                 message = f"{_name(span)} holds no word, so nothing is learned from it."
                 yield Finding("warning", "off-word-edge", message, document.source)
             elif cut := [edge for edge in (start, end) if _inside(words, edge)]:
-                message = (
-                    f"{_name(span)} cuts a word in {_around(document.text, cut[0])}. Training widens it."
-                )
+                message = f"{_name(span)} cuts a word in {_around(document.text, cut[0])}. Training widens it."
                 yield Finding("warning", "off-word-edge", message, document.source)
             elif span.text != span.text.strip():
                 message = f"{_name(span)} has a space at its edge. Training trims it."

@@ -80,9 +80,7 @@ def _agreement(confirmed: int, in_a: int, in_b: int) -> dict[str, Any]:
     return {"a": in_a, "b": in_b, "confirmed": confirmed, "matching_rate": rate, "f1": scores["f1"]}
 
 
-def compare_documents(
-    a: Sequence[Document], b: Sequence[Document], language: Language | None
-) -> dict[str, Any]:
+def compare_documents(a: Sequence[Document], b: Sequence[Document], language: Language | None) -> dict[str, Any]:
     pairs, only_a, only_b = pair_up(a, b)
     if not pairs:
         raise DataError("the two share no text. Name two annotations of the same texts.")

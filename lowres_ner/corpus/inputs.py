@@ -48,9 +48,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         elif path.is_dir() and not path.is_symlink():
             yield from _walk(path)
         else:
-            log.warning(
-                "%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path
-            )
+            log.warning("%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path)
 
 
 def read_inputs(
@@ -105,9 +103,7 @@ def _stdin(whole: bool) -> Iterator[Document]:
 def _documents(path: Path, language: Language | None, format: str | None, whole: bool) -> Iterator[Document]:
     with logged() as report:
         file = InputFile(path, report, language, labelled=False)
-        extractor = next(
-            (e for e in registry.text_extractors.values() if path.suffix.lower() in e.suffixes), None
-        )
+        extractor = next((e for e in registry.text_extractors.values() if path.suffix.lower() in e.suffixes), None)
         if format and format != PLAIN_TEXT:
             yield from named_reader(format)(file)
         elif extractor and not format and file.suffix != ".txt":

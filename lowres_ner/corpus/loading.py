@@ -51,9 +51,7 @@ def load_splits(
     if isinstance(found, Path):
         files = folder_files(found, language) if found.is_dir() else {"all": found}
         if not files.keys() & {"train", "all"}:
-            raise DataError(
-                "no file here is named like train. Name the files with --train and --test.", found
-            )
+            raise DataError("no file here is named like train. Name the files with --train and --test.", found)
         return _read_parts(files, found.resolve().name, language, seed, format)
     if language.code not in (found.language, "und"):
         raise UsageError(f"{found.name} is not in {language.name}. Use it with --lang {found.language}.")
@@ -78,9 +76,7 @@ def locate(data: StrPath) -> Dataset | Path:
     raise unknown("file, folder or data set", str(data), registry.datasets)
 
 
-def _read_parts(
-    files: Mapping[str, Path], name: str, language: Language, seed: int, format: str | None
-) -> Splits:
+def _read_parts(files: Mapping[str, Path], name: str, language: Language, seed: int, format: str | None) -> Splits:
     parts: dict[str, list[Document]] = {}
     with logged() as tell:
 

@@ -56,9 +56,7 @@ def divide(documents: Sequence[Document], shares: Sequence[float], seed: int = 0
         if len(unused) == len(sizes) - len(home):
             open_parts = unused
         else:
-            open_parts = [part for part in parts if room[part] >= sizes[key]] or [
-                max(parts, key=room.__getitem__)
-            ]
+            open_parts = [part for part in parts if room[part] >= sizes[key]] or [max(parts, key=room.__getitem__)]
         _, home[key] = min(((held[p][label] + 0.5) / shares[p], p) for p in open_parts)
         held[home[key]].update(types[key])
         room[home[key]] -= sizes[key]

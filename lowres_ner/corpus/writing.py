@@ -21,9 +21,7 @@ __all__ = ["is_line_based", "lines", "record", "refuse_input", "writable", "writ
 def writable(format: str) -> Format:
     found = registry.formats.find(format)
     if not (found.lines or found.write or found.files):
-        names = (
-            name for name, known in registry.formats.items() if known.lines or known.write or known.files
-        )
+        names = (name for name, known in registry.formats.items() if known.lines or known.write or known.files)
         raise UsageError(f'the format "{format}" cannot be written. Choose from: {", ".join(sorted(names))}.')
     return found
 

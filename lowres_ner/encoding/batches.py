@@ -18,9 +18,7 @@ class Batch:
     firsts: NDArray[np.int64]
 
 
-def group(
-    order: Iterable[int], lengths: Sequence[int], pieces: int, size: int | None = None
-) -> list[list[int]]:
+def group(order: Iterable[int], lengths: Sequence[int], pieces: int, size: int | None = None) -> list[list[int]]:
     """Group window numbers by length: `size` to a batch, or else as many as fit in `pieces` when padded.
 
     `order` settles ties.

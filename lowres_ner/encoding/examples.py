@@ -40,9 +40,7 @@ def examples(documents: Iterable[Document], language: Language, script: str) -> 
 def warn_of_lost_spans(documents: Iterable[Document], language: Language, script: str) -> None:
     lost = [(doc, span) for doc in documents for span in _examples(doc, language, script)[1]]
     if lost:
-        places = "; ".join(
-            f'{doc.source or doc.id} "{doc.text[span.start : span.end]}"' for doc, span in lost[:3]
-        )
+        places = "; ".join(f'{doc.source or doc.id} "{doc.text[span.start : span.end]}"' for doc, span in lost[:3])
         log.warning(
             "%d training entities cannot be learned, as they are only punctuation or their words belong to a "
             "longer entity. The first: %s",

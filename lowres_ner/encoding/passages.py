@@ -9,9 +9,7 @@ from lowres_ner.text import Offsets, Words
 
 _LINE_BREAKS = regex.compile(r"(?:\r\n|[\n\r\f\v\x85\u2028\u2029])\s*")
 _ONE_BREAK = regex.compile(r"(?:\r\n|[\n\r])[ \t]*")
-_FINISHED = regex.compile(
-    r"(?r)[\p{Terminal_Punctuation}--[,\N{ARABIC COMMA}]][\s\p{P}\p{Cf}]{0,4}$", regex.V1
-)
+_FINISHED = regex.compile(r"(?r)[\p{Terminal_Punctuation}--[,\N{ARABIC COMMA}]][\s\p{P}\p{Cf}]{0,4}$", regex.V1)
 _LAST_GAP = regex.compile(r"(?r)[\p{Zs}\p{P}]")
 # A shorter line that stops in mid-sentence is a heading or a list item, not wrapped prose.
 WRAPPED_LINE = 50
@@ -25,9 +23,7 @@ def passages(text: str, language: Language, to: str, source: str | None) -> Iter
         for start, end in _bounded(text, *paragraph, language):
             words = language.words(text[start:end], to=to, source=source)
             if start:
-                words = Words(
-                    words.forms, [at + start for at in words.starts], [at + start for at in words.ends]
-                )
+                words = Words(words.forms, [at + start for at in words.starts], [at + start for at in words.ends])
             if words.forms:
                 yield words
 

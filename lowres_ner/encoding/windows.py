@@ -71,6 +71,5 @@ class WindowScorer:
         cut = [self.windower(forms) for forms in passages]
         logits = iter(self.backend(list(chain.from_iterable(cut))))
         return [
-            next(logits) if len(windows) == 1 else np.concatenate([next(logits) for _ in windows])
-            for windows in cut
+            next(logits) if len(windows) == 1 else np.concatenate([next(logits) for _ in windows]) for windows in cut
         ]

@@ -7,9 +7,7 @@ from lowres_ner.plugin.vocabulary import Piece
 
 
 def _commonest(counts: Mapping[str, int], min_count: int) -> list[str]:
-    return sorted(
-        (text for text in counts if counts[text] >= min_count), key=lambda text: (-counts[text], text)
-    )
+    return sorted((text for text in counts if counts[text] >= min_count), key=lambda text: (-counts[text], text))
 
 
 def whole_words(counts: Mapping[str, int], min_count: int) -> list[Piece]:

@@ -25,9 +25,7 @@ HEAD = 65_536
 
 # Bytes that are not UTF-8 are decoded to surrogates, so that the error can name their line.
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
-_NOT_PLAIN = (
-    'this is a PDF, Office or zip file. Save a spreadsheet as CSV UTF-8, or use "lowres-ner extract".'
-)
+_NOT_PLAIN = 'this is a PDF, Office or zip file. Save a spreadsheet as CSV UTF-8, or use "lowres-ner extract".'
 
 
 def check_text(text: str, file: str, line: int) -> None:
@@ -172,6 +170,4 @@ class InputFile:
     def _open(self) -> IO[str]:
         if not (self._size and self._gzipped):
             return decode(io.BytesIO() if self._gzipped else self._bytes())
-        return decode(
-            gzip.GzipFile(self.path) if self._piped is None else gzip.GzipFile(fileobj=self._bytes())
-        )
+        return decode(gzip.GzipFile(self.path) if self._piped is None else gzip.GzipFile(fileobj=self._bytes()))

@@ -157,9 +157,7 @@ class Language:
         for message, pattern in list(self._unsaid.items()):
             if pattern.search(text) and self._unsaid.pop(message, None):
                 log.warning(message)
-        if source is None and any(
-            script.rules or (to and script.transliterations) for script in self.scripts
-        ):
+        if source is None and any(script.rules or (to and script.transliterations) for script in self.scripts):
             source = self.detect_script(text, to)
         script = self._scripts.get(source or "", Script(""))
         convert = script.transliterations.get(to or "")

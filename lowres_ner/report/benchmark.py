@@ -47,9 +47,7 @@ def _bars(rows: Sequence[Record]) -> Iterator[Markup]:
     for key, title, scale in _BARS:
         if known := [row for row in rows if row[key] is not None]:
             spreads = [scale * (row["deviation"] or 0) if key == "f1" else 0 for row in known]
-            yield plots.bars(
-                [row["name"] for row in known], [scale * row[key] for row in known], spreads, title
-            )
+            yield plots.bars([row["name"] for row in known], [scale * row[key] for row in known], spreads, title)
 
 
 def _sweeps(rows: Sequence[Record]) -> Iterator[Markup]:
@@ -67,7 +65,5 @@ def _curves(rows: Sequence[Record]) -> Iterator[Markup]:
     histories: dict[str, list[Record]] = {
         row["name"]: next((run["history"] for run in row["runs"] if "history" in run), []) for row in rows
     }
-    curved = {
-        name: history for name, history in histories.items() if sum("valid_f1" in e for e in history) > 1
-    }
+    curved = {name: history for name, history in histories.items() if sum("valid_f1" in e for e in history) > 1}
     return plots.curves(curved)

@@ -45,8 +45,7 @@ def render_documents(
     documents = list(documents)
     types = entity_types((span.label for document in documents for span in document.entities), schema)
     records = [
-        (caption(document), passage(document.text, document.entities, language, types))
-        for document in documents
+        (caption(document), passage(document.text, document.entities, language, types)) for document in documents
     ]
     return render("documents.html", title=title, types=types, records=records)
 
@@ -65,9 +64,7 @@ def entity_types(labels: Iterable[str], schema: Schema | None) -> dict[str, Enti
     types = {label: whole[label] for label in whole.labels if label in used}
     # A colour goes into a style attribute, where escaping alone would let other CSS through.
     return {
-        label: kind
-        if _COLOUR.fullmatch(kind.colour)
-        else EntityType(label, kind.title, kind.description, "#dddddd")
+        label: kind if _COLOUR.fullmatch(kind.colour) else EntityType(label, kind.title, kind.description, "#dddddd")
         for label, kind in types.items()
     }
 
@@ -92,9 +89,7 @@ def passage(
         if over:
             inner = min(over, key=lambda span: span.end - span.start)
             labels = " ".join(span.label for span in reversed(over) if span.end == end)
-            stretches.append(
-                Stretch(text[start:end], types[inner.label], labels, not errors.isdisjoint(over))
-            )
+            stretches.append(Stretch(text[start:end], types[inner.label], labels, not errors.isdisjoint(over)))
         else:
             stretches.append(Stretch(text[start:end]))
     return Passage(_direction(text, language), language.code if language else "", stretches)

@@ -44,9 +44,7 @@ def render_run(
     others = [index for index in range(len(pairs)) if index not in worst]
     sample = others[:: max(1, len(others) // EXAMPLES)][:EXAMPLES]
     shown = {
-        index: _example(
-            caption(gold[index]) or f"record {index + 1}", pairs[index], errors[index], language, types
-        )
+        index: _example(caption(gold[index]) or f"record {index + 1}", pairs[index], errors[index], language, types)
         for index in (*worst, *sample)
     }
     return render(

@@ -34,9 +34,7 @@ def _seeds(row: Record) -> str:
 
 
 def _published(figures: Record) -> str:
-    shown = (
-        NOTHING if figures[key] is None else f"{figures[key]:g}" for key in ("precision", "recall", "f1")
-    )
+    shown = (NOTHING if figures[key] is None else f"{figures[key]:g}" for key in ("precision", "recall", "f1"))
     return " / ".join(shown)
 
 
@@ -61,9 +59,7 @@ def table(corpus: str, rows: Sequence[Record]) -> Table:
     """The table of one corpus, without the columns that would be empty."""
     columns = {name: [_one_line(show(row)) for row in rows] for name, show in _COLUMNS.items()}
     columns = {name: cells for name, cells in columns.items() if set(cells) != {NOTHING} or name == "F1"}
-    notes = [
-        "Strict entity scores on the test split: the mean over seeds, ± the standard deviation if several."
-    ]
+    notes = ["Strict entity scores on the test split: the mean over seeds, ± the standard deviation if several."]
     if "Difference" in columns:
         reference = rows[0]["reference"]
         notes.append(f'Difference and p: the paired test against "{reference}", on the seeds in common.')
@@ -72,10 +68,7 @@ def table(corpus: str, rows: Sequence[Record]) -> Table:
     sources = dict.fromkeys(row["published"]["source"] for row in rows if row["published"])
     notes += [f"Published figures, not measured here: {source}" for source in sources]
     notes += dict.fromkeys(
-        f"{row['name']}: {run['status']}: {run['reason']}"
-        for row in rows
-        for run in row["runs"]
-        if run["reason"]
+        f"{row['name']}: {run['status']}: {run['reason']}" for row in rows for run in row["runs"] if run["reason"]
     )
     body = [list(cells) for cells in zip(*columns.values(), strict=True)]
     return Table(_one_line(corpus), list(columns), body, [_one_line(note) for note in notes])

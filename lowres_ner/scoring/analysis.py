@@ -75,8 +75,7 @@ def _unseen(pairs: Sequence[Pair], train: Sequence[Document], language: Language
 def _confusion(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:
     """Counts by gold type, then predicted type. Boundary errors lie on the diagonal."""
     cells = Counter(
-        tuple(span.label if span else NO_ENTITY for span in (outcome.gold, outcome.predicted))
-        for outcome in found
+        tuple(span.label if span else NO_ENTITY for span in (outcome.gold, outcome.predicted)) for outcome in found
     )
     labels = [*sorted({label for cell in cells for label in cell} - {NO_ENTITY}), NO_ENTITY]
     return {gold: {predicted: cells[gold, predicted] for predicted in labels} for gold in labels}

@@ -11,9 +11,7 @@ from lowres_ner.text import Document, Span
 MODE = "seqeval strict IOB2"
 
 
-def score(
-    gold: Sequence[Document], predicted: Sequence[Document], language: Language | None
-) -> dict[str, Any]:
+def score(gold: Sequence[Document], predicted: Sequence[Document], language: Language | None) -> dict[str, Any]:
     """Micro-averaged `precision`, `recall` and `f1` as fractions, `per_type`, and the `mode`."""
     return seqeval_scores(align(gold, predicted, language))
 

@@ -23,8 +23,7 @@ DRAWS_AT_ONCE = 500
 def record_counts(pairs: Sequence[Pair]) -> Counts:
     """A row for each record: its correct entities, and its gold and predicted ones added up."""
     rows = [
-        ((Counter(pair.gold) & Counter(pair.predicted)).total(), len(pair.gold) + len(pair.predicted))
-        for pair in pairs
+        ((Counter(pair.gold) & Counter(pair.predicted)).total(), len(pair.gold) + len(pair.predicted)) for pair in pairs
     ]
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
 

@@ -37,26 +37,18 @@ def write_card(manifest: Manifest, folder: Path) -> None:
         f"It reads {language.name} in the {manifest.script} script.\n",
         "    lowres-ner predict --model THIS_FOLDER texts.txt\n",
         "## Types\n",
-        *(
-            f"- `{label}`: {schema[label].title}. {schema[label].description}".rstrip()
-            for label in schema.labels
-        ),
+        *(f"- `{label}`: {schema[label].title}. {schema[label].description}".rstrip() for label in schema.labels),
         "\n## Data\n",
         f"- Corpus: {manifest.data_name}",
         f"- Terms: {manifest.data_terms or 'not recorded; ask whoever trained this model'}",
         "\n## Scores\n\nStrict entity scores on that corpus, in percent.\n",
         "| Split | Precision | Recall | F1 |\n|---|---|---|---|",
         *(
-            f"| {split} | "
-            + " | ".join(f"{100 * scores[key]:.1f}" for key in ("precision", "recall", "f1"))
-            + " |"
+            f"| {split} | " + " | ".join(f"{100 * scores[key]:.1f}" for key in ("precision", "recall", "f1")) + " |"
             for split, scores in manifest.scores.items()
         ),
         "\n## Limits\n",
-        *(
-            ["- It learned from model-written demonstration data and is not fit for real work."]
-            * manifest.starter
-        ),
+        *(["- It learned from model-written demonstration data and is not fit for real work."] * manifest.starter),
         "- It misses entities and invents some, the more so on text unlike its corpus. Have a person check.",
         "- Weights can retain parts of the training text. The corpus's terms and the encoder's licence apply.",
     ]

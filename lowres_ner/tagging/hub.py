@@ -27,9 +27,7 @@ def locate(name: str) -> str:
     if (path / "model" / MANIFEST).is_file():
         path /= "model"
     if path.is_dir() and not (path / "config.json").is_file():
-        raise DataError(
-            "this folder has no config.json, so it holds no encoder. Name a transformers folder.", path
-        )
+        raise DataError("this folder has no config.json, so it holds no encoder. Name a transformers folder.", path)
     return str(path) if path.is_dir() else name
 
 
@@ -76,9 +74,7 @@ class Pretrained:
         # RoBERTa's family spends two positions on padding.
         return int(getattr(self.config, "max_position_embeddings", 512)) - 2
 
-    def classifier(
-        self, tags: Sequence[str], layers: int | None = None, attention_dropout: float = 0.0
-    ) -> Any:
+    def classifier(self, tags: Sequence[str], layers: int | None = None, attention_dropout: float = 0.0) -> Any:
         """The encoder under a head for these tags. Rows for tags that it was already trained on are kept."""
         config = self.config
         if layers and layers < config.num_hidden_layers:
@@ -103,9 +99,7 @@ class Pretrained:
 
     def model(self, kind: Any = AutoModelForTokenClassification) -> Any:
         with _loading(self.name):
-            return kind.from_pretrained(
-                self.location, config=self.config, dtype=torch.float32, trust_remote_code=False
-            )
+            return kind.from_pretrained(self.location, config=self.config, dtype=torch.float32, trust_remote_code=False)
 
     def save(self, model: Any, tokenizer: Tokenizer, folder: Path) -> None:
         model.save_pretrained(folder)

@@ -62,9 +62,7 @@ def load_windower(folder: Path) -> Windower:
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower.
-        raise DataError(
-            f"this is damaged ({error}). Restore it from a copy.", folder / "tokenizer.json"
-        ) from error
+        raise DataError(f"this is damaged ({error}). Restore it from a copy.", folder / "tokenizer.json") from error
     return Windower(PieceEncoder(tokenizer, settings["unknown_id"]), settings["window"])
 
 

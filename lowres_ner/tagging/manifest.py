@@ -43,9 +43,7 @@ class Manifest(BaseModel):
 
     def sealed(self, folder: Path) -> "Manifest":
         """This manifest with the sizes and the hash of the model's files as they now are."""
-        paths = sorted(
-            path for path in folder.iterdir() if path.is_file() and path.name not in (MANIFEST, "README.md")
-        )
+        paths = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in (MANIFEST, "README.md"))
         digest = hashlib.sha256()
         for path in paths:
             with path.open("rb") as file:
@@ -72,9 +70,7 @@ def read_manifest(folder: Path) -> Manifest:
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
-        raise DataError(
-            f"this is damaged ({field}: {first['msg']}). Restore it from a copy.", path
-        ) from error
+        raise DataError(f"this is damaged ({field}: {first['msg']}). Restore it from a copy.", path) from error
 
 
 def text_hash(language: Language, script: str, text: str) -> str:

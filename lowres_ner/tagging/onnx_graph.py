@@ -56,9 +56,7 @@ def _array(tensor: Any) -> NDArray[np.float32]:
     return np.asarray(tensor.detach().numpy(), dtype=np.float32)
 
 
-def _quantised(
-    weights: NDArray[np.float32], axis: int, peak: int
-) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _quantised(weights: NDArray[np.float32], axis: int, peak: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     scales = np.maximum(np.maximum(weights.max(axis=axis), -weights.min(axis=axis)), 1e-12) / peak
     scaled = weights / np.expand_dims(scales, axis)
     return np.rint(scaled, out=scaled).astype(np.int8), scales.astype(np.float32)
@@ -96,9 +94,7 @@ class _Graph:
         return self.op("Mul", floats, self.op("Gather", scales[:, None], ids))
 
     def add_norm(self, x: str, skip: str, norm: Any) -> str:
-        return self.op(
-            "SkipLayerNormalization", x, skip, _array(norm.weight), _array(norm.bias), epsilon=norm.eps
-        )
+        return self.op("SkipLayerNormalization", x, skip, _array(norm.weight), _array(norm.bias), epsilon=norm.eps)
 
 
 def fused_graph(model: Any, int8: bool) -> onnx.ModelProto:

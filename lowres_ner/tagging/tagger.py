@@ -59,9 +59,7 @@ class Tagger:
         (document,) = self.pipe([text])
         return document
 
-    def pipe(
-        self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False
-    ) -> Iterator[Document]:
+    def pipe(self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False) -> Iterator[Document]:
         """Tag texts or documents lazily and in order.
 
         One in a script that the model cannot read raises a DataError, or is handed to `on_error` and left
@@ -75,9 +73,7 @@ class Tagger:
             else:
                 spans += item[2]
 
-    def analyse(
-        self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False
-    ) -> Iterator[Analysis]:
+    def analyse(self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False) -> Iterator[Analysis]:
         """Like `pipe`, with the words and their probabilities."""
         parts: list[tuple[Words, Scores, list[Span]]] = []
         for item in self._decoded(texts, on_error, any_script):
@@ -89,9 +85,7 @@ class Tagger:
                 [at for words, _, _ in parts for at in words.starts],
                 [at for words, _, _ in parts for at in words.ends],
             )
-            rows = np.concatenate(
-                [np.empty((0, len(self.tags)), np.float32), *(rows for _, rows, _ in parts)]
-            )
+            rows = np.concatenate([np.empty((0, len(self.tags)), np.float32), *(rows for _, rows, _ in parts)])
             yield Analysis(item.with_entities(span for _, _, spans in parts for span in spans), joined, rows)
             parts = []
 

@@ -43,9 +43,7 @@ class LanguageContract:
                     source,
                 )
                 yield (
-                    "".join(
-                        chance.choice(chance.choice((letters or sample, _NOISE, sample))) for _ in range(20)
-                    ),
+                    "".join(chance.choice(chance.choice((letters or sample, _NOISE, sample))) for _ in range(20)),
                     source,
                 )
 

@@ -25,9 +25,7 @@ def tiny_encoder(folder: Path, kind: str = "wordpiece") -> Path:
     if kind == "wordpiece":
         names = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
         pieces = [*names.values(), *(mark + piece for mark in ("", "##") for piece in (*_LETTERS, *_WORDS))]
-        tokenizer = Tokenizer(
-            models.WordPiece({piece: id for id, piece in enumerate(pieces)}, unk_token="[UNK]")
-        )
+        tokenizer = Tokenizer(models.WordPiece({piece: id for id, piece in enumerate(pieces)}, unk_token="[UNK]"))
         tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
         tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))

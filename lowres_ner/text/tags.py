@@ -11,9 +11,7 @@ def tag_names(types: Iterable[str]) -> list[str]:
     return ["O", *(f"{prefix}-{name}" for name in types for prefix in "BI")]
 
 
-def spans_to_tags(
-    spans: Iterable[Span], starts: Sequence[int], ends: Sequence[int]
-) -> tuple[list[str], list[Span]]:
+def spans_to_tags(spans: Iterable[Span], starts: Sequence[int], ends: Sequence[int]) -> tuple[list[str], list[Span]]:
     """Tag every word that a span touches. Also return the spans that were left without a word.
 
     Where spans overlap, the longer one wins. Two that only share a word leave it to the longer.

@@ -59,6 +59,4 @@ def _read(path: Path) -> Any:
     try:
         return torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # zip, pickle and torch each have their own kinds.
-        raise DataError(
-            "this checkpoint is damaged. Delete its folder to train from the start.", path
-        ) from error
+        raise DataError("this checkpoint is damaged. Delete its folder to train from the start.", path) from error

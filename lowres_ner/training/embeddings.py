@@ -34,7 +34,5 @@ class PartlyFrozenEmbedding(nn.Module):
     def merged(self) -> nn.Embedding:
         """One plain table with the trained rows in their places."""
         self.frozen[self.ids] = self.rows.detach()
-        table: nn.Embedding = nn.Embedding.from_pretrained(
-            self.frozen, freeze=False, padding_idx=self.padding_idx
-        )
+        table: nn.Embedding = nn.Embedding.from_pretrained(self.frozen, freeze=False, padding_idx=self.padding_idx)
         return table

@@ -48,9 +48,7 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
     labelled = examples(corpus.train, corpus.language, corpus.script)
     widened = widen(encoder, labelled, corpus.text, corpus.language, corpus.script, corpus.schema, recipe)
     widened.grow(model, recipe)
-    schedule = settle(
-        recipe, labelled, widened.pieces, model.config.num_hidden_layers, encoder.longest_window
-    )
+    schedule = settle(recipe, labelled, widened.pieces, model.config.num_hidden_layers, encoder.longest_window)
     windower = Windower(widened.pieces, schedule.window)
     if recipe.distill.teacher:
         log.info("The teacher is labelling text for the student.")
@@ -58,14 +56,10 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
     else:
         objective = gold_tags(labelled, corpus, recipe)
     epochs = plan_epochs(objective, windower, widened, schedule, recipe.seed, cluster.size())
-    used = {
-        id for steps in epochs for step in steps for batch in step for item in batch for id in item.window.ids
-    }
+    used = {id for steps in epochs for step in steps for batch in step for item in batch for id in item.window.ids}
     model.set_input_embeddings(PartlyFrozenEmbedding(model.get_input_embeddings(), used | {encoder.unknown}))
     # An export keeps these whatever their script. Names are left out, or their pieces would stand out there.
-    public = {
-        id for word in count_words(labelled, [], corpus.schema).public for id in widened.pieces.word(word)
-    }
+    public = {id for word in count_words(labelled, [], corpus.schema).public for id in widened.pieces.word(word)}
     for weight in model.parameters():  # Lets go of the weights file, which is mapped into memory.
         weight.data = weight.data.clone()
     trainer = Trainer(model, recipe.train, schedule.rate, recipe.seed)
@@ -89,9 +83,7 @@ def finetune(corpus: Corpus, recipe: Recipe, out: Path) -> TrainingRecord:
     scorer = WindowScorer(setup.windower, TorchBackend(trainer.model, trainer.bf16))
     position = trainer.fit(setup.epochs, lambda: corpus.validate(scorer), out / "checkpoint")
     cluster.on_first(lambda: _save(setup, out))
-    words = sum(
-        len(item.targets) for steps in setup.epochs for step in steps for batch in step for item in batch
-    )
+    words = sum(len(item.targets) for steps in setup.epochs for step in steps for batch in step for item in batch)
     return TrainingRecord(
         position.history,
         details | {"steps": position.step, "step_seconds": position.seconds, "words_seen": words},
@@ -103,9 +95,7 @@ def _save(setup: Setup, out: Path) -> None:
     embeddings = model.get_input_embeddings()
     model.set_input_embeddings(embeddings.merged())
     if widened.expansion and widened.init == "random" and not widened.word_list:
-        fill_untrained(
-            model.get_input_embeddings().weight.data, widened.expansion, set(embeddings.ids.tolist())
-        )
+        fill_untrained(model.get_input_embeddings().weight.data, widened.expansion, set(embeddings.ids.tolist()))
     model.config.lowres_ner = {"window": setup.windower.length, "unknown_id": setup.encoder.unknown}
     setup.encoder.save(model, widened.pieces.tokenizer, out)
     widened.save_word_list(out)

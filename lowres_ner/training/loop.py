@@ -53,9 +53,7 @@ class Trainer:
             {"params": [weight for weight in weights if weight.ndim > 1]},
             {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0.0},
         ]
-        optimizer = torch.optim.AdamW(
-            groups, lr=self.rate, weight_decay=self.settings.weight_decay, fused=True
-        )
+        optimizer = torch.optim.AdamW(groups, lr=self.rate, weight_decay=self.settings.weight_decay, fused=True)
         self.wrapped, self.optimizer = self.accelerator.prepare(self.model, optimizer)
 
     def step(self, batches: Step, number: int, total: int) -> float:
@@ -75,9 +73,7 @@ class Trainer:
         self.accelerator.backward(loss)
         norm = self.accelerator.clip_grad_norm_(self.model.parameters(), 1.0)
         if not math.isfinite(norm):
-            raise LowresNerError(
-                f"training diverged at step {number + 1}. Lower the rate with --set train.rate=..."
-            )
+            raise LowresNerError(f"training diverged at step {number + 1}. Lower the rate with --set train.rate=...")
         self.optimizer.step()
         self.optimizer.zero_grad()
         return loss.item()
@@ -87,9 +83,7 @@ class Trainer:
         checkpoints = Checkpoints(folder, self.model, self.optimizer)
         position = checkpoints.resume()
         if len(set(cluster.gather(position.step))) > 1:
-            raise LowresNerError(
-                f"{folder}: the processes see different checkpoints. Put --out on a shared disk."
-            )
+            raise LowresNerError(f"{folder}: the processes see different checkpoints. Put --out on a shared disk.")
         steps, ends = list(chain.from_iterable(epochs)), list(accumulate(map(len, epochs)))
         if position.step:
             log.info("Resuming from step %d of %d.", position.step, len(steps))

@@ -59,9 +59,7 @@ def _name(names: Sequence[str], rng: random.Random) -> str:
         return first
     # Joined at a letter that both have, the result still sounds like the language.
     second = rng.choice(names)
-    joints = [
-        (i, j) for i in range(2, len(first) - 1) for j in range(1, len(second) - 2) if first[i] == second[j]
-    ]
+    joints = [(i, j) for i in range(2, len(first) - 1) for j in range(1, len(second) - 2) if first[i] == second[j]]
     if not joints:
         return first
     i, j = rng.choice(joints)

@@ -34,7 +34,5 @@ class Noise:
         editor, token = self._widened.expansion.editor, self._new[id]
         first = len(token) - len(token.removeprefix(editor.continuation).lstrip("▁Ġ")) + 1
         halves = ((token[:cut], editor.continuation + token[cut:]) for cut in range(first, len(token)))
-        ways = [
-            [self._ids[part] for half in pair for part in editor.spell(half, self._ids)] for pair in halves
-        ]
+        ways = [[self._ids[part] for half in pair for part in editor.spell(half, self._ids)] for pair in halves]
         return [way for way in ways if way] or [[id]]

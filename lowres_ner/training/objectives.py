@@ -25,9 +25,7 @@ def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe) -> Ob
 
     def lessons(rng: random.Random) -> list[Lesson]:
         swapped = swap_names(labelled, corpus.language, corpus.schema, rng, recipe.train.name_swap)
-        return [
-            (example.forms, np.array([numbers[tag] for tag in example.tags], np.int64)) for example in swapped
-        ]
+        return [(example.forms, np.array([numbers[tag] for tag in example.tags], np.int64)) for example in swapped]
 
     return lessons
 
@@ -59,10 +57,7 @@ def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, 
         new = [forms for forms in wanted if forms not in known]
         known.update(zip(new, map(softmax, teacher(new)), strict=True))
         return [
-            *(
-                (forms, GOLD_WEIGHT * one_hot[tags] + (1 - GOLD_WEIGHT) * known[tuple(forms)])
-                for forms, tags in tagged
-            ),
+            *((forms, GOLD_WEIGHT * one_hot[tags] + (1 - GOLD_WEIGHT) * known[tuple(forms)]) for forms, tags in tagged),
             *((forms, known[tuple(forms)]) for forms in extra),
         ]
 
@@ -72,6 +67,5 @@ def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, 
 def _mentions(example: Example) -> list[tuple[str, int, int]]:
     count = len(example.forms)
     return [
-        (span.label, span.start, span.end)
-        for span in tags_to_spans(example.tags, range(count), range(1, count + 1))
+        (span.label, span.start, span.end) for span in tags_to_spans(example.tags, range(count), range(1, count + 1))
     ]

@@ -41,18 +41,14 @@ class Schedule:
     resplit: float
 
 
-def settle(
-    recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int
-) -> Schedule:
+def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int) -> Schedule:
     frame = len(pieces.opening) + len(pieces.closing)
     lengths = [frame + sum(len(pieces.word(form)) for form in example.forms) for example in examples]
     window, train = recipe.model.window, recipe.train
     if window == "auto":
         window = min(int(np.clip(np.percentile(lengths, 99), 64, 256)), longest)
     if window > longest:
-        raise UsageError(
-            f"model.window is {window}, but this encoder reads at most {longest} pieces at once."
-        )
+        raise UsageError(f"model.window is {window}, but this encoder reads at most {longest} pieces at once.")
     # Counted in words, so that runs with and without expansion make the same number of passes.
     words = sum(len(example.forms) for example in examples)
     epochs = int(np.clip(round((8e5 / words) ** 0.6), 2, 20))

@@ -126,9 +126,7 @@ def resolve_recipe(
     source: StrPath | Recipe = "default", settings: Mapping[str, Any] | None = None, **given: object
 ) -> Recipe:
     """A preset or a TOML file, with `settings` on top, and above those the `given` keys that are not None."""
-    flat = (
-        flatten(_read(source)) | flatten(settings or {}) | {k: v for k, v in given.items() if v is not None}
-    )
+    flat = flatten(_read(source)) | flatten(settings or {}) | {k: v for k, v in given.items() if v is not None}
     flat = {key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in flat.items()}
     method = registry.methods.find(str(flat.get("method", "transformer")))
     known = flatten(Recipe(options=dict(method.options)).model_dump())
@@ -138,9 +136,7 @@ def resolve_recipe(
             raise unknown("recipe key", key, known)
         section, _, name = key.rpartition(".")
         if section == "options" and type(value) not in _accepted(known[key]):
-            raise UsageError(
-                f"the recipe's {key} is {value!r}. Give a value like its default, {known[key]!r}."
-            )
+            raise UsageError(f"the recipe's {key} is {value!r}. Give a value like its default, {known[key]!r}.")
         (nested.setdefault(section, {}) if section else nested)[name] = value
     try:
         recipe = Recipe.model_validate(nested)

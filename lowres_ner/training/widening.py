@@ -32,9 +32,7 @@ class Widened:
 
     def save_word_list(self, folder: Path) -> None:
         if self.word_list:
-            (folder / "words.txt").write_text(
-                "".join(f"{word}\n" for word in self.word_list), encoding="utf-8"
-            )
+            (folder / "words.txt").write_text("".join(f"{word}\n" for word in self.word_list), encoding="utf-8")
 
 
 def widen(
@@ -76,8 +74,6 @@ def _defaults(unknown: float) -> tuple[str, int]:
 
 
 def _unknown_share(words: WordCounts, pieces: PieceEncoder) -> float:
-    common = [
-        (word, count) for word, count in words.counts.most_common(20_000) if any(map(str.isalpha, word))
-    ]
+    common = [(word, count) for word, count in words.counts.most_common(20_000) if any(map(str.isalpha, word))]
     unknown = sum(count for word, count in common if pieces.unknown in pieces.word(word))
     return unknown / max(sum(count for _, count in common), 1)

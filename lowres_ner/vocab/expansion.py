@@ -35,10 +35,7 @@ def add_pieces(
     letters = set(editor.new)
     public = {word: count for word, count in words.public.items() if len(word) <= LONGEST_WORD}
     private = {
-        editor.token(Piece(word, initial))
-        for word in words.private
-        if len(word) > 1
-        for initial in (True, False)
+        editor.token(Piece(word, initial)) for word in words.private if len(word) > 1 for initial in (True, False)
     }
     chunks: Counter[str] = Counter()
     for word, count in public.items():
@@ -55,18 +52,13 @@ def add_pieces(
                 editor.add(parts)
 
     model = editor.build().model
-    spellings = {
-        tuple(part.value for part in model.tokenize(chunk)): count for chunk, count in chunks.items()
-    }
+    spellings = {tuple(part.value for part in model.tokenize(chunk)): count for chunk, count in chunks.items()}
     offer(learn_merges(spellings, editor.join, min_count))
     if language.extractor:
         pieces = registry.extractors.find(language.extractor).extract(public, min_count)
         model = editor.build().model
         tokens = (token for token in map(editor.token, pieces) if token and token not in editor)
-        offer(
-            [token] if editor.continuation else [part.value for part in model.tokenize(token)]
-            for token in tokens
-        )
+        offer([token] if editor.continuation else [part.value for part in model.tokenize(token)] for token in tokens)
     if editor.prunable:
         editor.new = {token: value for token, value in editor.new.items() if token not in private}
         # A piece that the text never uses would never be trained, and yet unseen words could reach it.

@@ -10,9 +10,7 @@ from lowres_ner.plugin import Initialiser, NewRows, Piece
 from lowres_ner.vocab.expansion import Expansion
 
 
-def grow_embeddings(
-    model: Any, expansion: Expansion, initialiser: Initialiser, deviation: float, seed: int
-) -> None:
+def grow_embeddings(model: Any, expansion: Expansion, initialiser: Initialiser, deviation: float, seed: int) -> None:
     if not expansion.tokens:
         return
     editor = expansion.editor

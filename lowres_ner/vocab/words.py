@@ -20,9 +20,7 @@ class WordCounts:
         return {word: count for word, count in self.counts.items() if word not in self.private}
 
 
-def count_words(
-    labelled: Sequence[Example], unlabelled: Iterable[Sequence[str]], schema: Schema
-) -> WordCounts:
+def count_words(labelled: Sequence[Example], unlabelled: Iterable[Sequence[str]], schema: Schema) -> WordCounts:
     people = {entity_type.name for entity_type in schema.types if entity_type.person}
     counts = Counter(form for example in labelled for form in example.forms)
     elsewhere = {

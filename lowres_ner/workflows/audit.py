@@ -41,9 +41,7 @@ def audit(
 
         found = scored_disagreements(records, analyses(), tagger)
     if was_trained_on(tagger, records):
-        log.info(
-            "The model learned these records, mistakes too, so %d CRFs will give a second opinion.", FOLDS
-        )
+        log.info("The model learned these records, mistakes too, so %d CRFs will give a second opinion.", FOLDS)
         found += scored_disagreements(records, cross_validated(tagger, records), tagger)
     worst: dict[int, tuple[float, Disagreement]] = {}
     for score, disagreement in sorted(found, key=lambda pair: -pair[0]):
@@ -70,9 +68,7 @@ def _check(records: Sequence[Document], tagger: Tagger) -> None:
 
 def _describe(score: float, disagreement: Disagreement, text: str) -> dict[str, object]:
     def shown(spans: Sequence[Span]) -> list[dict[str, object]]:
-        return [
-            {"start": s.start, "end": s.end, "label": s.label, "text": text[s.start : s.end]} for s in spans
-        ]
+        return [{"start": s.start, "end": s.end, "label": s.label, "text": text[s.start : s.end]} for s in spans]
 
     return {
         "score": round(score, 2),

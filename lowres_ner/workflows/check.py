@@ -80,9 +80,7 @@ def _read(path: Path, format: str | None, language: Language | None, found: list
     before = len(found)
     documents: list[Document] = []
     try:
-        documents.extend(
-            read(path, format, language=language, report=found.append, keep_going=True, keep_source=False)
-        )
+        documents.extend(read(path, format, language=language, report=found.append, keep_going=True, keep_source=False))
     except DataError as error:
         if len(found) == before:
             raise

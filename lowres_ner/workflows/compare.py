@@ -21,7 +21,5 @@ def compare(a: StrPath, b: StrPath, *, lang: str | None = None, format: str | No
     result = compare_documents(first, second, language)
     for places in result["unpaired"].values():
         if places:
-            log.warning(
-                "%s: this text is not in the other file. %d such are left out.", places[0], len(places)
-            )
+            log.warning("%s: this text is not in the other file. %d such are left out.", places[0], len(places))
     return result

@@ -29,9 +29,7 @@ def distill(
     teacher = model_folder(model).absolute()
     manifest = checked_manifest(teacher)
     if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
-        raise UsageError(
-            f"{teacher} is not a fine-tuned encoder with its own weights. Name the run that trained one."
-        )
+        raise UsageError(f"{teacher} is not a fine-tuned encoder with its own weights. Name the run that trained one.")
     refuse_input(Path(out), [teacher])
     config = read_json(teacher / "config.json")
     layers = max(1, (config.get("num_hidden_layers") or config["n_layers"]) // SHRINK)

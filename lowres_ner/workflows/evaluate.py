@@ -99,18 +99,12 @@ def _tag(tagger: "Tagger", gold: Sequence[Document]) -> Predictions:
     return Predictions(tagged, tagged)
 
 
-def _warn_of_other_types(
-    gold: Sequence[Document], predicted: Sequence[Document], tagger: "Tagger | None"
-) -> None:
-    wanted, given = (
-        {span.label for document in side for span in document.entities} for side in (gold, predicted)
-    )
+def _warn_of_other_types(gold: Sequence[Document], predicted: Sequence[Document], tagger: "Tagger | None") -> None:
+    wanted, given = ({span.label for document in side for span in document.entities} for side in (gold, predicted))
     if not wanted:
         log.warning("the gold file has no entity, so every score is 0.")
     elif tagger and (unknown := wanted - set(tagger.schema.labels)):
-        log.warning(
-            "the model does not know the gold types %s, so it misses them.", ", ".join(sorted(unknown))
-        )
+        log.warning("the model does not know the gold types %s, so it misses them.", ", ".join(sorted(unknown)))
     elif given and not given & wanted:
         names = (", ".join(sorted(side)) for side in (given, wanted))
         log.warning("the predicted types (%s) and the gold types (%s) have none in common.", *names)

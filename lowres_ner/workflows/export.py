@@ -26,17 +26,13 @@ def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
     source, target = model_folder(model), Path(out)
     manifest = checked_manifest(source)
     if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
-        raise UsageError(
-            f"{source} is not a fine-tuned encoder with its own weights. Hand on the folder as it is."
-        )
+        raise UsageError(f"{source} is not a fine-tuned encoder with its own weights. Hand on the folder as it is.")
     refuse_input(target, [source])
     refuse_overwrite(target, force, replaceable=MANIFEST)
     pretrained = Pretrained(str(source.absolute()))
     tokenizer, kept = trim(pretrained.tokenizer, manifest.script, set(read_json(source / USED_PIECES_FILE)))
     network = pretrained.model().eval()
-    network.set_input_embeddings(
-        torch.nn.Embedding.from_pretrained(network.get_input_embeddings().weight[kept])
-    )
+    network.set_input_embeddings(torch.nn.Embedding.from_pretrained(network.get_input_embeddings().weight[kept]))
     network.config.vocab_size = len(kept)
     settings = network.config.lowres_ner
     with staged(target) as folder:

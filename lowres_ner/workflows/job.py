@@ -41,9 +41,7 @@ class Job:
     @cached_property
     def manifest(self) -> Manifest:
         hashes = {
-            name: _digest(
-                [doc.text, [(span.start, span.end, span.label) for span in doc.entities]] for doc in part
-            )
+            name: _digest([doc.text, [(span.start, span.end, span.label) for span in doc.entities]] for doc in part)
             for name, part in self.parts.items()
         }
         # A model gets handed on, so it names folders without the path to them.
@@ -75,9 +73,7 @@ class Job:
         data = {f"the {name} data": digest for name, digest in self.manifest.data_hashes.items()}
         settings = flatten(self.recipe.model_dump(exclude={"train": {"checkpoint_seconds"}}))
         language = [self.language.code, self.language.normalization_version]
-        return (
-            data | settings | {"language": language, "types": self.schema.labels, "processes": cluster.size()}
-        )
+        return data | settings | {"language": language, "types": self.schema.labels, "processes": cluster.size()}
 
     def tag(
         self, scorer: Scorer, documents: Sequence[Document], threshold: float = 0.0, shared: bool = False
@@ -99,9 +95,7 @@ class Job:
         tagged = self.tag(scorer, self.splits.valid, shared=shared)
 
         def f1(threshold: float) -> float:
-            kept = [
-                doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged
-            ]
+            kept = [doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged]
             return float(score(self.splits.valid, kept, self.language)["f1"])
 
         return max(((f1(threshold), threshold) for threshold in THRESHOLDS), key=lambda pair: pair[0])

@@ -18,9 +18,7 @@ def normalize(text: str, lang: str, to: str | None = None) -> str:
     return "\n".join(normalize_lines(text.split("\n"), lang, to))
 
 
-def normalize_lines(
-    lines: Iterable[str], lang: str, to: str | None = None, file: str = "text"
-) -> Iterator[str]:
+def normalize_lines(lines: Iterable[str], lang: str, to: str | None = None, file: str = "text") -> Iterator[str]:
     language = registry.languages.find(lang)
     if to is None:
         return (language.normalize(line).text for line in lines)

@@ -85,9 +85,7 @@ def predict(
 
         def open_spool() -> Place:
             if target and not streamed:
-                inputs = [
-                    [str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns] for path in paths
-                ]
+                inputs = [[str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns] for path in paths]
                 identity = {"model": tagger.version, "input": inputs, "--format": format}
                 spools.append(stack.enter_context(spooling(target, identity, force)))
             return spools[0].place if spools else Place()

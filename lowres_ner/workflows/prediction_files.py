@@ -91,9 +91,7 @@ def _move(gold: Document, predicted: Document, number: int) -> Document:
     """Texts may differ in spacing alone, as they do after a trip through a format of tokens."""
     if gold.text == predicted.text:
         return gold.with_entities(predicted.entities)
-    here, there = (
-        [at for at, mark in enumerate(side.text) if not mark.isspace()] for side in (gold, predicted)
-    )
+    here, there = ([at for at, mark in enumerate(side.text) if not mark.isspace()] for side in (gold, predicted))
     letters = ["".join(side.text.split()) for side in (gold, predicted)]
     if letters[0] != letters[1]:
         same = Prefix.similarity(*letters)
@@ -110,8 +108,6 @@ def _move(gold: Document, predicted: Document, number: int) -> Document:
     for span in predicted.entities:
         first, last = bisect_left(there, span.start), bisect_left(there, span.end) - 1
         if first > last:
-            raise DataError(
-                f"the span {span.start}-{span.end} holds only spaces. Remove it.", predicted.source
-            )
+            raise DataError(f"the span {span.start}-{span.end} holds only spaces. Remove it.", predicted.source)
         spans.append(Span(here[first], here[last] + 1, span.label, span.score))
     return gold.with_entities(spans)

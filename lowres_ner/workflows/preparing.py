@@ -29,9 +29,7 @@ def prepare(
     preflight(splits, language)
     script = language.main_script(document.text for document in splits.train)
     types = (
-        _teachers_schema(recipe, splits, script)
-        if recipe.distill.teacher
-        else resolve_schema(schema, splits, language)
+        _teachers_schema(recipe, splits, script) if recipe.distill.teacher else resolve_schema(schema, splits, language)
     )
     warn_of_lost_spans(splits.train, language, script)
     unlabelled = without_held_out(read_text(text, language), splits, language, script)
@@ -40,9 +38,7 @@ def prepare(
 
         if not recipe.encoder:
             recipe = resolve_recipe(recipe, {"encoder": language.script(script).encoder})
-            log.info(
-                "Using the encoder %s, which the plugin suggests for the %s script.", recipe.encoder, script
-            )
+            log.info("Using the encoder %s, which the plugin suggests for the %s script.", recipe.encoder, script)
         if splits.starter and recipe.train.epochs == "auto":
             recipe = resolve_recipe(recipe, {"train.epochs": STARTER_EPOCHS})
         Pretrained(recipe.encoder)
@@ -55,11 +51,7 @@ def _teachers_schema(recipe: Recipe, splits: Splits, script: str) -> Schema:
     teacher = checked_manifest(model_folder(recipe.distill.teacher))
     labels = {span.label for document in splits.train for span in document.entities}
     if strange := sorted(labels.difference(teacher.label_schema.labels)):
-        raise UsageError(
-            f"the teacher does not know the types {', '.join(strange)}. Give it its own corpus as --data."
-        )
+        raise UsageError(f"the teacher does not know the types {', '.join(strange)}. Give it its own corpus as --data.")
     if script != teacher.script:
-        raise UsageError(
-            f"the teacher reads {teacher.script}, not {script}. Give it its own corpus as --data."
-        )
+        raise UsageError(f"the teacher reads {teacher.script}, not {script}. Give it its own corpus as --data.")
     return teacher.label_schema

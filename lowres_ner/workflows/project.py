@@ -88,11 +88,7 @@ def _sentences(record: Document, language: Language) -> list[Document]:
     return [
         Document(
             record.text[start:end],
-            [
-                Span(s.start - start, s.end - start, s.label)
-                for s in record.entities
-                if start <= s.start < end
-            ],
+            [Span(s.start - start, s.end - start, s.label) for s in record.entities if start <= s.start < end],
         )
         for start, end in pairwise([0, *cuts, len(record.text)])
     ]

@@ -53,9 +53,7 @@ def run(
     data = load_splits(language, data, train, valid, test, seed=resolved.seed, format=format)
     job = prepare(language, data, text, resolved, schema)
     if folds is not None and not 2 <= folds <= len(data.train):
-        raise UsageError(
-            f"--folds is {folds}. Give a number from 2 to the {len(data.train)} training records."
-        )
+        raise UsageError(f"--folds is {folds}. Give a number from 2 to the {len(data.train)} training records.")
     folder = Path(out) if out is not None else _default_folder(job, recipe)
     if data.starter:
         _explain_starter(job)
@@ -71,14 +69,8 @@ def _default_folder(job: Job, recipe: StrPath | Recipe) -> Path:
 
 
 def _explain_starter(job: Job) -> None:
-    log.warning(
-        "this is the starter corpus: model-written demonstration data. Its scores say nothing of real text."
-    )
+    log.warning("this is the starter corpus: model-written demonstration data. Its scores say nothing of real text.")
     for name, dataset in registry.datasets.items():
         if dataset.language == job.language.code and dataset.files:
-            choice = (
-                f"--encoder {job.recipe.encoder}" if job.recipe.encoder else f"--recipe {job.recipe.method}"
-            )
-            log.warning(
-                "for real data, run: lowres-ner run --lang %s %s --data %s", job.language.code, choice, name
-            )
+            choice = f"--encoder {job.recipe.encoder}" if job.recipe.encoder else f"--recipe {job.recipe.method}"
+            log.warning("for real data, run: lowres-ner run --lang %s %s --data %s", job.language.code, choice, name)

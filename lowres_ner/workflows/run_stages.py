@@ -37,11 +37,7 @@ def carry_out(job: Job, work: Path, folds: int | None) -> None:
     if cluster.on_first((work / METRICS).exists):
         return
     job = with_all_records(job) if folds else job
-    folded = (
-        [(fold, work / f"fold-{number}") for number, fold in enumerate(fold_jobs(job, folds), 1)]
-        if folds
-        else []
-    )
+    folded = [(fold, work / f"fold-{number}") for number, fold in enumerate(fold_jobs(job, folds), 1)] if folds else []
     for fold, folder in folded:
         _run_fold(fold, folder)
     trained = _train(job, work)
@@ -106,9 +102,7 @@ def _finish(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[
     if folded:
         # Every record has now been trained on, so the validation score is that of the folds' predictions.
         found = [list(read(place / FOLD_PREDICTIONS, "jsonl")) for _, place in folded]
-        f1 = [
-            score(fold.splits.test, own, language)["f1"] for (fold, _), own in zip(folded, found, strict=True)
-        ]
+        f1 = [score(fold.splits.test, own, language)["f1"] for (fold, _), own in zip(folded, found, strict=True)]
         extra = extra | {"folds": {"f1": f1, "mean": statistics.mean(f1), "deviation": statistics.stdev(f1)}}
         scored["valid"] = [document for fold, _ in folded for document in fold.splits.test]
         predicted["valid"] = [document for own in found for document in own]
@@ -119,8 +113,7 @@ def _finish(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[
         update={
             "threshold": tagging["threshold"],
             "scores": {
-                name: {key: found[key] for key in ("precision", "recall", "f1")}
-                for name, found in scores.items()
+                name: {key: found[key] for key in ("precision", "recall", "f1")} for name, found in scores.items()
             },
             "text_hashes": frozenset(
                 text_hash(language, job.script, doc.text) for doc in (*splits.train, *splits.valid)
@@ -152,9 +145,7 @@ def _finish(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[
     }
     shown = "test" if splits.test else "valid"
     write(predicted.get("test", []), work / "test.predictions.jsonl", force=True)
-    write_text(
-        work / "report.html", render_run(metrics, scored[shown], predicted[shown], language, job.schema)
-    )
+    write_text(work / "report.html", render_run(metrics, scored[shown], predicted[shown], language, job.schema))
     write_text(work / "recipe.toml", job.recipe.to_toml())
     write_json(work / METRICS, metrics)
 

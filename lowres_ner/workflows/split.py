@@ -40,9 +40,7 @@ def split(
     # A part left from an earlier split would be taken for one of these, with records of the others in it.
     for path in folder.iterdir() if folder.is_dir() else ():
         if path.name not in names.values() and path.stem in PARTS:
-            raise UsageError(
-                f"{path} would be taken for a part of this split. Remove it, or choose another --out."
-            )
+            raise UsageError(f"{path} would be taken for a part of this split. Remove it, or choose another --out.")
     with logged(each=None) as report:
         documents = list(read(file, format, language=language, report=report))
         parts = dict(zip(PARTS, divide(documents, ratio, seed), strict=True))

@@ -63,9 +63,7 @@ def suggest(
     if not candidates:
         raise DataError("the inputs hold no sentence that is new to this model. Give it unlabelled text.")
     if len(candidates) < n:
-        log.warning(
-            "only %d sentences are new to this model, so there are fewer than %d.", len(candidates), n
-        )
+        log.warning("only %d sentences are new to this model, so there are fewer than %d.", len(candidates), n)
     return list(_choose(candidates, n))
 
 
@@ -80,9 +78,7 @@ def _new_sentences(documents: Iterable[Document], tagger: Tagger) -> Iterator[Do
             digest = text_hash(tagger.language, tagger.script, text)
             if digest not in known and digest not in seen and any(map(str.isalpha, text)):
                 seen.add(digest)
-                name = (
-                    document.id if len(sentences) == 1 or document.id is None else f"{document.id}.{number}"
-                )
+                name = document.id if len(sentences) == 1 or document.id is None else f"{document.id}.{number}"
                 yield replace(document, text=text, entities=(), id=name, tokens=None)
 
 

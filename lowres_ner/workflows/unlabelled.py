@@ -26,9 +26,7 @@ def without_held_out(texts: Sequence[str], splits: Splits, language: Language, s
     held_out = HeldOut(word_forms((doc.text for doc in (*splits.valid, *splits.test)), language, script))
     kept = [text for text in texts if not any(map(held_out.occurs_in, word_forms([text], language, script)))]
     if len(kept) < len(texts):
-        log.warning(
-            "left out %d unlabelled texts that hold a validation or test record.", len(texts) - len(kept)
-        )
+        log.warning("left out %d unlabelled texts that hold a validation or test record.", len(texts) - len(kept))
     return kept
 
 

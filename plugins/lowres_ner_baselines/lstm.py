@@ -66,9 +66,7 @@ def _train(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path, full: bool) -
     return TrainingRecord(history, {"epochs": len(history), "best_epoch": best_epoch})
 
 
-def _batches(
-    network: Network, examples: Sequence[Any], tags: Sequence[str], size: int
-) -> list[tuple[Batch, Tensor]]:
+def _batches(network: Network, examples: Sequence[Any], tags: Sequence[str], size: int) -> list[tuple[Batch, Tensor]]:
     """Batches of like length, made once. Only their order changes between epochs."""
     size = max(1, min(size, len(examples) // LEAST_BATCHES))
     numbers = {tag: number for number, tag in enumerate(tags)}

@@ -84,9 +84,7 @@ class Network(nn.Module):
         states = []
         for lstm, time in ((self.rightward, position), (self.leftward, lengths[passage] - 1 - position)):
             cells = time * width + passage
-            padded = vectors.new_zeros(max(batch.lengths) * width, vectors.shape[1]).index_copy(
-                0, cells, vectors
-            )
+            padded = vectors.new_zeros(max(batch.lengths) * width, vectors.shape[1]).index_copy(0, cells, vectors)
             states.append(lstm(padded.unflatten(0, (-1, width)))[0].flatten(0, 1).index_select(0, cells))
         scores: Tensor = self.output(self.dropout(torch.cat(states, dim=1)))
         return scores
@@ -115,9 +113,7 @@ class Network(nn.Module):
     def _score(self, passages: Passages) -> Floats:
         batch = self.batch(passages)
         scores: Floats = self(batch).numpy()
-        return (
-            log_marginals(scores, batch.lengths, self.transitions.detach().numpy()) if self.full else scores
-        )
+        return log_marginals(scores, batch.lengths, self.transitions.detach().numpy()) if self.full else scores
 
 
 def load(folder: Path) -> Scorer:

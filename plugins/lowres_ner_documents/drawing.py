@@ -136,9 +136,7 @@ class _Recorder(PDFDevice):
                 x, y = (x, y - width + spacing) if upright else (x + width + spacing * scale, y)
         textstate.linematrix = (x, y)
 
-    def paint_path(
-        self, graphicstate: Any, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]
-    ) -> None:
+    def paint_path(self, graphicstate: Any, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]) -> None:
         self.drawing.curves += sum(step[0] in "cvy" for step in path)
         points = [(step[0], apply_matrix_pt(self.ctm, step[-2:])) for step in path if len(step) > 2]
         across = [x for _, (x, _) in points]

@@ -113,8 +113,7 @@ def _lines(words: list[Word], spaced: bool) -> list[Line]:
                 parts = [MIRROR.get(part, part) for part in reversed(parts)]
             step = (word.right - word.left) / len(parts)
             glyphs += [
-                Glyph(part, word.left + n * step, word.left + (n + 1) * step, y, size)
-                for n, part in enumerate(parts)
+                Glyph(part, word.left + n * step, word.left + (n + 1) * step, y, size) for n, part in enumerate(parts)
             ]
         lines.append(Line.of(glyphs))
     return lines

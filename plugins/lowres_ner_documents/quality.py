@@ -8,9 +8,7 @@ from lowres_ner.plugin import Language
 
 _SHAPED_WORD = regex.compile(r"(?<!\w)\w*?[\uFB50-\uFDFF\uFE70-\uFEFC]\w*")
 _LATIN_LIGATURE = regex.compile(r"[\uFB00-\uFB06]")
-_STRETCH = regex.compile(
-    r"(?<=[\p{Arabic}&&\p{L}]\p{Mn}*)\N{ARABIC TATWEEL}+(?=[\p{Arabic}&&\p{L}])", regex.V1
-)
+_STRETCH = regex.compile(r"(?<=[\p{Arabic}&&\p{L}]\p{Mn}*)\N{ARABIC TATWEEL}+(?=[\p{Arabic}&&\p{L}])", regex.V1)
 _UNREADABLE = regex.compile(r"[\N{REPLACEMENT CHARACTER}\p{Co}\p{Cc}\p{Cs}--\n]", regex.V1)
 _BULLET = regex.compile(r"^[\N{REPLACEMENT CHARACTER}\p{Co}](?= |$)", regex.M)
 _NOT_TEXT = regex.compile(r"[\p{Cc}\p{Cs}--\n]", regex.V1)

@@ -38,9 +38,7 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
     try:
         with zipfile.ZipFile(path) as archive:
             if (
-                sum(
-                    part.file_size for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))
-                )
+                sum(part.file_size for part in archive.infolist() if part.filename.endswith((".xml", ".rels")))
                 > MOST_BYTES
             ):
                 raise DataError(f"its text unpacks to over {MOST_BYTES:,} bytes. Split it.", name)
@@ -62,16 +60,12 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
         ) from error
     text = "\n".join(paragraph for paragraph in paragraphs if paragraph.strip())
     if not text:
-        raise DataError(
-            "there is no text in it. If it holds scans, save it as a PDF to have them read.", name
-        )
+        raise DataError("there is no text in it. If it holds scans, save it as a PDF to have them read.", name)
     if left_out := [_NOT_READ[kind] for kind, _ in related if kind in _NOT_READ]:
         counts = " and ".join(f"{left_out.count(kind)} {kind}(s)" for kind in sorted(set(left_out)))
         log.warning("%s: %s left out. If they hold text, save the file as a PDF.", name, counts)
     if fault := quality.fault(text.replace("\t", " "), language):
-        log.warning(
-            "%s: check this text, for %s. If so, save it as a PDF to have it read by OCR.", name, fault
-        )
+        log.warning("%s: check this text, for %s. If so, save it as a PDF to have it read by OCR.", name, fault)
     yield Document(text, source=Source(name))
 
 

@@ -48,9 +48,7 @@ def _covers(text: str, fragments: Fragments, copy: str) -> bool:
 def read(file: InputFile) -> Iterator[Document]:
     paths = _partner(file, ".txt"), _partner(file, ".ann")
     if paths[0] is None or paths[1] is None:
-        raise DataError(
-            "brat needs a .txt and an .ann file of one name, side by side. Add the other.", file.name
-        )
+        raise DataError("brat needs a .txt and an .ann file of one name, side by side. Add the other.", file.name)
     texts, labels = replace(file, path=paths[0]), replace(file, path=paths[1])
     text, entries = texts.text(), list(_entries(labels))
     if not entries:

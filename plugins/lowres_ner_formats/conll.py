@@ -62,9 +62,7 @@ def _layout(file: InputFile) -> _Layout:
     columns = [i for i in range(1, width) if 2 * sum(looks_like_tag(row[i]) for row in full) > len(full)]
     numbers = [row[0] for row in full]
     numbered = (
-        width > 2
-        and (len(full) > 2 or numbers[0] == "1")
-        and 10 * sum(map(str.isdigit, numbers)) > 9 * len(full)
+        width > 2 and (len(full) > 2 or numbers[0] == "1") and 10 * sum(map(str.isdigit, numbers)) > 9 * len(full)
     )
     if numbered and columns:
         tag = columns[0]
@@ -74,9 +72,7 @@ def _layout(file: InputFile) -> _Layout:
         tag = -1
     ragged = len(widths) > 2 and usual < 0.9 * len(rows)
     token = int(numbered)
-    others = [
-        i for i in range(token + 1, width) if i != tag % width and any(_OPENS.match(r[i]) for r in full)
-    ]
+    others = [i for i in range(token + 1, width) if i != tag % width and any(_OPENS.match(r[i]) for r in full)]
     return _Layout(rows, width, ragged, token, -1 if tag == width - 1 else tag, [] if ragged else others)
 
 

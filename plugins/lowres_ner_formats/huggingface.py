@@ -53,9 +53,7 @@ class TaggedRecords:
             if (path := self._file.path.with_name(name)).is_file():
                 text = replace(self._file, path=path).text()
                 try:
-                    return _names_in(
-                        re.findall(r"[^\s,]+", text) if path.suffix == ".txt" else json.loads(text)
-                    )
+                    return _names_in(re.findall(r"[^\s,]+", text) if path.suffix == ".txt" else json.loads(text))
                 except (ValueError, RecursionError) as error:
                     raise DataError("this is not valid JSON. Correct it.", path) from error
         raise DataError(

@@ -72,9 +72,7 @@ def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Docume
     with rules.if_wanted(file):
         by_user: dict[str, list[Span]] = {}
         for item in items:
-            by_user.setdefault(str(item.get("user")) if isinstance(item, dict) else "", []).append(
-                _span(item)
-            )
+            by_user.setdefault(str(item.get("user")) if isinstance(item, dict) else "", []).append(_span(item))
         spans = unit(file, line, text, rules.one_annotator(file, line, list(by_user.values()) or [[]]))
     tokens = _tokens(fields.get("tokens"), text)
     used = (text_key, key or "", "" if tokens is None else "tokens")
@@ -140,9 +138,7 @@ def _lines(document: Document, output: Output) -> str:
 
 _read_code_points = partial(_read, rules.in_either_unit)
 FORMATS = [
-    Format(
-        "jsonl", "A JSON object a line, with text and entities", ".jsonl", _match, _read_code_points, _lines
-    ),
+    Format("jsonl", "A JSON object a line, with text and entities", ".jsonl", _match, _read_code_points, _lines),
     Format("prodigy", "Prodigy's JSONL", read=_read_code_points),
     Format("doccano", "doccano's JSONL", match=_match_doccano, read=partial(_read, _doccano_unit)),
     Format("doccano-utf16", "doccano's JSONL, counting UTF-16 units", read=partial(_read, _utf16)),

@@ -22,9 +22,7 @@ def _objects(value: object, what: str) -> list[Record]:
 
 
 def _is_regions(value: object) -> bool:
-    return isinstance(value, list) and any(
-        isinstance(v, dict) and {"start", "labels"} <= v.keys() for v in value
-    )
+    return isinstance(value, list) and any(isinstance(v, dict) and {"start", "labels"} <= v.keys() for v in value)
 
 
 def _spans(file: InputFile, line: int, regions: Iterable[Record]) -> list[Span]:
@@ -51,9 +49,7 @@ def _text_key(data: Record, named: Iterable[object], spans: list[Span]) -> str:
     keys = [key for key, value in data.items() if isinstance(value, str) and key not in _BOOKKEEPING]
     targets = [key for key in keys if key in named]
     if len(targets) > 1:
-        raise BadRecord(
-            f"both {quote(targets[0])} and {quote(targets[1])} are labelled. Export one at a time."
-        )
+        raise BadRecord(f"both {quote(targets[0])} and {quote(targets[1])} are labelled. Export one at a time.")
     fitting = [key for key in keys if spans and all(data[key][s.start : s.end] == s.text for s in spans)]
     for found in (targets, fitting, [key for key in keys if key == "text"], keys):
         if len(found) == 1:
@@ -66,9 +62,7 @@ def _annotations(file: InputFile, line: int, task: Record) -> list[list[Record]]
     given = _objects(task.get("annotations") or task.get("completions"), "annotations")
     finished = [a for a in given if not a.get("was_cancelled") and a.get("last_action") != "rejected"]
     if not finished:
-        held = (
-            "only drafts or predictions" if task.get("drafts") or task.get("predictions") else "no annotation"
-        )
+        held = "only drafts or predictions" if task.get("drafts") or task.get("predictions") else "no annotation"
         why = "was cancelled or rejected" if given else f"has {held}"
         rules.unfinished(file, line, f"task {quote(task.get('id', '?'))} {why}")
         return None
@@ -125,9 +119,7 @@ class _Tasks:
         # A task with no span does not show which field is the text, but an earlier one may have.
         if not spans and self._key:
             named = [self._key]
-        self._key = key = _text_key(
-            {k: v for k, v in fields.items() if k not in ("id", "data_id")}, named, spans
-        )
+        self._key = key = _text_key({k: v for k, v in fields.items() if k not in ("id", "data_id")}, named, spans)
         entities: list[Span] = []
         with rules.if_wanted(self._file):
             entities = rules.in_either_unit(self._file, line, fields[key], spans)

@@ -132,9 +132,7 @@ def read_records(file: InputFile, build: Callable[[Record, int], T | None]) -> I
 def _is_source(value: Any) -> bool:
     if not (isinstance(value, dict) and isinstance(value.get("file"), str)):
         return False
-    return all(
-        key in ("line", "page") and isinstance(value[key], int | None) for key in value.keys() - {"file"}
-    )
+    return all(key in ("line", "page") and isinstance(value[key], int | None) for key in value.keys() - {"file"})
 
 
 def identity(file: InputFile, line: int, record: Record, used: Collection[str]) -> Record:

@@ -72,9 +72,7 @@ def _layout(file: InputFile) -> _Layout | None:
                 continue
             sample = [r[tag].strip() for r in _split(lines[index + 1 :], delimiter) if len(r) > tag]
             # Texts with a class each are no tagged corpus.
-            if headings[token] in _TEXTS and not any(
-                map(looks_like_tag, re.findall(r"[\w-]+", " ".join(sample)))
-            ):
+            if headings[token] in _TEXTS and not any(map(looks_like_tag, re.findall(r"[\w-]+", " ".join(sample)))):
                 continue
             sentence = _column(headings, tuple(name for name in _SENTENCES if name != headings[token]))
             skipped = sum(bool(line.strip()) for line in lines[: index + 1])
@@ -111,9 +109,7 @@ def _rows(file: InputFile, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
         for row in reader:
             cells = [cell.strip(" \t\N{NO-BREAK SPACE}") for cell in row]
             if any(cells[len(layout.headings) :]):
-                message = (
-                    f"this row has {len(cells)} cells, not {len(layout.headings)}. Put a cell that holds"
-                )
+                message = f"this row has {len(cells)} cells, not {len(layout.headings)}. Put a cell that holds"
                 file.refuse("bad-record", f"{message} {quote(layout.delimiter)} in quotation marks.", start)
             elif not layout.skipped_lines or cells != layout.headings:
                 yield start, cells + [""] * (len(layout.headings) - len(cells))
@@ -193,17 +189,9 @@ def _token_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
 def read(file: InputFile) -> Iterator[Document]:
     layout = _layout(file)
     if layout is None:
-        raise DataError(
-            'no row has the headings of a tagged table. Name its columns "word" and "tag".', file.name
-        )
-    if {"start", "end"} <= set(map(_plain, layout.headings)) and _plain(
-        layout.headings[layout.token]
-    ) in _TEXTS:
-        raise DataError(
-            "this lists entities without their texts. Name the corpus that it came from.", file.name
-        )
+        raise DataError('no row has the headings of a tagged table. Name its columns "word" and "tag".', file.name)
+    if {"start", "end"} <= set(map(_plain, layout.headings)) and _plain(layout.headings[layout.token]) in _TEXTS:
+        raise DataError("this lists entities without their texts. Name the corpus that it came from.", file.name)
     cells = list(filter(None, layout.sample))
-    listed = sum(
-        cell.startswith("[") or (" " in cell and all(map(looks_like_tag, cell.split()))) for cell in cells
-    )
+    listed = sum(cell.startswith("[") or (" " in cell and all(map(looks_like_tag, cell.split()))) for cell in cells)
     return _sentence_rows(file, layout) if 2 * listed >= len(cells) else _token_rows(file, layout)

@@ -24,9 +24,7 @@ _UNBROKEN = regex.compile(r"(?V1)[\S\N{NARROW NO-BREAK SPACE}]+")
 
 @cache
 def _unspaced(more: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile(
-        "[" + "".join(rf"\p{{Script={code}}}" for code in (*UNSPACED, "Hira", "Kana", *more)) + "]"
-    )
+    return regex.compile("[" + "".join(rf"\p{{Script={code}}}" for code in (*UNSPACED, "Hira", "Kana", *more)) + "]")
 
 
 def _gaps(tokens: Sequence[str], file: InputFile) -> list[str] | None:

@@ -98,9 +98,7 @@ def _document(file: InputFile, group: list[_Sentence]) -> Document:
             marks[key] = rules.make_span(start, max(stretches.values())[1] - origin, label)
     text = "".join(texts)
     tokens = [Span(t.start - origin, t.end - origin, t.label, text=t.text) for s in group for t in s.tokens]
-    offsets = sorted(
-        (token.start, token.end) for token in rules.checked(text, rules.from_utf16(text, tokens))
-    )
+    offsets = sorted((token.start, token.end) for token in rules.checked(text, rules.from_utf16(text, tokens)))
     spans = rules.checked(text, rules.from_utf16(text, marks.values()))
     return Document(text, spans, source=file.at(line), tokens=offsets)
 

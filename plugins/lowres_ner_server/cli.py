@@ -14,9 +14,7 @@ _PATH = click.Path(path_type=Path)
 @click.command("serve")
 @click.option("--model", required=True, type=_PATH, metavar="DIR", help="A run or a model folder.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0: any free one."
-)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0: any free one.")
 @click.option(
     "--token",
     envvar="LOWRES_NER_TOKEN",

@@ -24,9 +24,7 @@ def serve(model: StrPath, host: str = "127.0.0.1", port: int = 8000, token: str 
         )
     app = create_app(lowres_ner.load(model), token, local)
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise LowresNerError(
             f"cannot listen on {host}, port {port} ({error.strerror}). Choose another --host or --port."
@@ -37,9 +35,7 @@ def serve(model: StrPath, host: str = "127.0.0.1", port: int = 8000, token: str 
         shown = f"[{host}]" if ":" in host else host
         log.info("Serving on http://%s:%d (Ctrl+C stops it)", shown, listener.getsockname()[1])
         if not local:
-            log.warning(
-                "the texts and the token travel unencrypted. Put a TLS proxy in front of this server."
-            )
+            log.warning("the texts and the token travel unencrypted. Put a TLS proxy in front of this server.")
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
         try:
             uvicorn.Server(config).run([listener])

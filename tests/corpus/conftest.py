@@ -8,9 +8,7 @@ from lowres_ner import Document, Span
 def corpus():
     """A hundred records: each has a person, every tenth a place too."""
     return [
-        Document(
-            f"Dolma left Lhasa on day {n}", [Span(0, 5, "PER"), *[Span(11, 16, "LOC")] * (n % 10 == 0)], n
-        )
+        Document(f"Dolma left Lhasa on day {n}", [Span(0, 5, "PER"), *[Span(11, 16, "LOC")] * (n % 10 == 0)], n)
         for n in range(100)
     ]
 

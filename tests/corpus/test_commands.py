@@ -51,10 +51,7 @@ def test_split_writes_the_parts_that_run_would_make(cli, save, corpus, tmp_path)
     assert lowres_ner.check(out)["splits"]["test"]["types"] == {"PER": 10, "LOC": 1}
     assert cli("split", source, "--out", out).exit_code == 2
     assert cli("split", out / "train.jsonl", "--out", out, "--force").exit_code == 2
-    assert (
-        "would be taken for a part"
-        in cli("split", source, "--out", out, "--ratio", "9:1:0", "--force").stderr
-    )
+    assert "would be taken for a part" in cli("split", source, "--out", out, "--ratio", "9:1:0", "--force").stderr
 
 
 @pytest.mark.parametrize("ratio", ["8:1", "0:1:1", "8:-1:1", "nan:1:1", "a:b:c"])
@@ -114,9 +111,7 @@ def test_training_stops_on_a_corpus_without_entities_or_in_a_foreign_script(corp
 def test_a_seeded_sample_can_be_reviewed_and_compared(cli, save, corpus, tmp_path):
     source, out = save("a.jsonl", corpus), tmp_path / "sample.jsonl"
     assert cli("check", source, "--sample", 7).stdout.count("PER: ") == 7
-    assert (
-        lowres_ner.check(source, sample=7)["sample"] == lowres_ner.check(source, sample=7, out=out)["sample"]
-    )
+    assert lowres_ner.check(source, sample=7)["sample"] == lowres_ner.check(source, sample=7, out=out)["sample"]
     result = lowres_ner.compare(source, out)
     assert (result["records"], result["matching_rate"], len(result["unpaired"]["a"])) == (7, 1, 93)
 

@@ -49,8 +49,7 @@ def test_a_seed_always_gives_the_same_split(corpus):
 @given(st.lists(st.integers(0, 12)), st.integers(0, 9))
 def test_no_record_is_lost_no_part_is_empty_and_duplicates_stay_together(numbers, seed):
     documents = [
-        Document(("Text {}", "text  {}\u200f")[i % 2].format(n), id=n)
-        for i, n in enumerate([*numbers, 20, 21, 22])
+        Document(("Text {}", "text  {}\u200f")[i % 2].format(n), id=n) for i, n in enumerate([*numbers, 20, 21, 22])
     ]
     parts = divide(documents, (8, 1, 1), seed)
     assert all(parts)
@@ -105,9 +104,7 @@ def test_a_data_set_is_downloaded_once_and_checked(save, tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
 
     def fetch(content):
-        file = DataFile(
-            "a.txt", f"http://127.0.0.1:{server.server_port}/a.txt", hashlib.sha256(content).hexdigest()
-        )
+        file = DataFile("a.txt", f"http://127.0.0.1:{server.server_port}/a.txt", hashlib.sha256(content).hexdigest())
         return dataset_files(Dataset("set", "und", "", "", {"all": file}))["all"].read_bytes()
 
     try:

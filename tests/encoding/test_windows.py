@@ -20,12 +20,8 @@ def pieces(request, tiny_encoders):
 @given(st.lists(st.text("abc", min_size=1, max_size=25), min_size=1, max_size=40), st.integers(8, 30))
 def test_every_word_is_read_at_its_first_piece_in_exactly_one_window(pieces, forms, length):
     windows = Windower(pieces, length)(forms)
-    assert [window.word + n for window in windows for n in range(len(window.firsts))] == list(
-        range(len(forms))
-    )
-    assert [window.ids[at] for window in windows for at in window.firsts] == [
-        pieces.word(f)[0] for f in forms
-    ]
+    assert [window.word + n for window in windows for n in range(len(window.firsts))] == list(range(len(forms)))
+    assert [window.ids[at] for window in windows for at in window.firsts] == [pieces.word(f)[0] for f in forms]
     assert max(len(window.ids) for window in windows) <= length
 
 

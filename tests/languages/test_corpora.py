@@ -43,9 +43,7 @@ def test_uyghur_comes_back_from_an_independent_converter(shared_data, script, na
     assert sum(same) / len(same) >= 0.99
 
 
-@pytest.mark.parametrize(
-    "name", ["ug_Arab", "ug_Latn", "ug_Cyrl", "kk_Arab", "kk_Cyrl", "mn_Mong", "bo_Tibt"]
-)
+@pytest.mark.parametrize("name", ["ug_Arab", "ug_Latn", "ug_Cyrl", "kk_Arab", "kk_Cyrl", "mn_Mong", "bo_Tibt"])
 def test_a_script_lists_every_letter_of_real_text(shared_data, name):
     code, script = name.split("_")
     language = registry.languages[code]

@@ -13,9 +13,7 @@ def spans_in(path):
     if path.suffix != ".label-studio":
         return [document.entities for document in lowres_ner.read(path)]
     tasks = json.loads(path.read_text(encoding="utf-8"))
-    values = (
-        [item["value"] for made in task.get("predictions", ()) for item in made["result"]] for task in tasks
-    )
+    values = ([item["value"] for made in task.get("predictions", ()) for item in made["result"]] for task in tasks)
     return [[Span(value["start"], value["end"], *value["labels"]) for value in task] for task in values]
 
 

@@ -87,9 +87,7 @@ def test_every_menksoft_code_becomes_unicode():
 
 
 def test_the_command_keeps_lines_and_their_ends(cli):
-    result = cli(
-        "normalize", "--lang", "ug", "--to", "arab", input="\ufeffalma\r\n\nАлма\n中文\nكىــتاب".encode()
-    )
+    result = cli("normalize", "--lang", "ug", "--to", "arab", input="\ufeffalma\r\n\nАлма\n中文\nكىــتاب".encode())
     assert result.stdout_bytes.decode() == "ئالما\r\n\nئالما\n中文\nكىتاب"
     assert "stdin:4" in result.stderr
 

@@ -121,9 +121,7 @@ def test_in_an_unspaced_script_a_name_repeats_but_its_syllables_do_not(fake):
 
 
 def test_an_unlikely_name_is_hidden_and_a_very_unlikely_one_is_doubtful(fake):
-    redaction = Redactor(fake({"زوڭتاي": ("B-NHCS", 0.3), "قوڭراق": ("B-NHCS", 0.06)}))(
-        "زوڭتاي كەلدى. قوڭراق"
-    )
+    redaction = Redactor(fake({"زوڭتاي": ("B-NHCS", 0.3), "قوڭراق": ("B-NHCS", 0.06)}))("زوڭتاي كەلدى. قوڭراق")
     assert redaction.text == "[NHCS-1] كەلدى. قوڭراق"
     assert [span.text for span in redaction.doubtful] == ["قوڭراق"]
 
@@ -170,10 +168,7 @@ def test_a_redactor_that_would_leak_is_refused(fake, rules):
             Redactor(fake(), types)
     with pytest.raises(DataError, match="script"):
         rules("被告人张伟盗窃了手机")
-    assert (
-        Redactor(fake({"زوڭتاي": "B-WHO"}, schema=things), ["WHO"])("زوڭتاي، زوڭتايغا").text
-        == "[WHO-1]، [WHO-1]"
-    )
+    assert Redactor(fake({"زوڭتاي": "B-WHO"}, schema=things), ["WHO"])("زوڭتاي، زوڭتايغا").text == "[WHO-1]، [WHO-1]"
 
 
 PARTS = ["مەمەت", "جاۋابكار", "زوڭتاي", "تۇغۇلغان", "1988", "-يىلى", "13900001234", "a@b.cn", "يولى", "ۋە"]

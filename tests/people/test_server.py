@@ -161,9 +161,7 @@ def test_a_config_that_does_not_fit_is_an_error_and_not_an_empty_answer(tagger, 
 
 @pytest.mark.parametrize(("action", "status"), [("ANNOTATION_CREATED", 201), ("TASKS_DELETED", 200)])
 def test_every_webhook_event_is_acknowledged(tagger, action, status):
-    assert (
-        connect(tagger).post("/webhook", json={"action": action, "project": {"id": 1}}).status_code == status
-    )
+    assert connect(tagger).post("/webhook", json={"action": action, "project": {"id": 1}}).status_code == status
 
 
 def test_the_labelling_config_has_the_schema_s_types_and_the_script_s_direction(cli, model):

@@ -62,9 +62,7 @@ def test_training_never_sees_a_held_out_name_or_pattern(starter):
 def test_a_swapped_name_keeps_its_case_and_its_neighbours():
     example = Example(["پۇلنى", "لى", "فامىلىلىككە", "بەردى"], ["O", "B-NHVI", "I-NHVI", "O"])
     endings = set()
-    for forms, tags in (
-        (e.forms, e.tags) for e in swap_names([example] * 99, UYGHUR, SCHEMA, random.Random(0), 1)
-    ):
+    for forms, tags in ((e.forms, e.tags) for e in swap_names([example] * 99, UYGHUR, SCHEMA, random.Random(0), 1)):
         assert (forms[0], forms[-1]) == ("پۇلنى", "بەردى") and "لى" not in forms
         assert tags in (["O", "B-NHVI", "O"], ["O", "B-NHVI", "I-NHVI", "O"])
         endings.add(forms[-2][-2:])

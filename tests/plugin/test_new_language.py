@@ -27,9 +27,7 @@ def sources(folder):
     return {path: (folder / path).read_text(encoding="utf-8") for path in paths}
 
 
-def test_the_tutorial_builds_the_example_package_which_passes_the_contract(
-    cli, install, tmp_path, monkeypatch
-):
+def test_the_tutorial_builds_the_example_package_which_passes_the_contract(cli, install, tmp_path, monkeypatch):
     page = (ROOT / "docs/new-language.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     assert cli(*shlex.split(re.search("^lowres-ner (new-language .*)", page, re.M)[1])).exit_code == 0
@@ -46,10 +44,7 @@ def test_the_tutorial_builds_the_example_package_which_passes_the_contract(
 @pytest.mark.parametrize(("script", "direction"), [("thaa", "rtl"), ("Hans", "ltr"), ("Latn", "ltr")])
 def test_a_new_package_passes_the_contract_as_it_is(cli, install, tmp_path, script, direction):
     name = 'N\'Ko "new" \\ $code'
-    assert (
-        cli("new-language", "qaa-x1", "--name", name, "--script", script, "--out", tmp_path / "p").exit_code
-        == 0
-    )
+    assert cli("new-language", "qaa-x1", "--name", name, "--script", script, "--out", tmp_path / "p").exit_code == 0
     install(tmp_path / "p")
     language = passed_contract(tmp_path / "p").language
     assert (language.name, language.scripts[0].direction) == (name, direction)
@@ -76,9 +71,7 @@ def test_a_bad_argument_writes_nothing(cli, tmp_path, code, name, script, messag
 
 def test_a_folder_with_files_is_left_alone(cli, tmp_path):
     (tmp_path / "README.md").write_text("mine")
-    assert (
-        cli("new-language", "am", "--name", "Amharic", "--script", "Ethi", "--out", tmp_path).exit_code == 2
-    )
+    assert cli("new-language", "am", "--name", "Amharic", "--script", "Ethi", "--out", tmp_path).exit_code == 2
     assert (tmp_path / "README.md").read_text() == "mine"
 
 
@@ -96,9 +89,7 @@ def test_a_folder_with_files_is_left_alone(cli, tmp_path):
 )
 def test_the_contract_catches_a_faulty_language(fault, plain, test):
     class Faulty(LanguageContract):
-        language = Language(
-            "xx", "X", [Script("Latn", alphabet("Latn"), plain=plain)], samples=["a cat"], **fault
-        )
+        language = Language("xx", "X", [Script("Latn", alphabet("Latn"), plain=plain)], samples=["a cat"], **fault)
 
     with pytest.raises(AssertionError):
         getattr(Faulty(), test)()

@@ -25,9 +25,7 @@ def test_a_strangers_language_is_listed_and_used_like_a_built_in(plugin, cli):
     plugin(claiming("xx"))
     listing = cli("plugins")
     assert listing.exit_code == 0
-    assert {("xx", "stranger"), ("ug", "lowres_ner_ug")} <= {
-        tuple(x.split()) for x in listing.stdout.splitlines()
-    }
+    assert {("xx", "stranger"), ("ug", "lowres_ner_ug")} <= {tuple(x.split()) for x in listing.stdout.splitlines()}
     assert cli("normalize", "--lang", "xx", input="a\u200f٣").stdout == "a3"
 
 

@@ -4,9 +4,7 @@ import pytest
 
 
 def conll(*records):
-    return "".join(
-        "".join(f"{pair.replace('/', ' ')}\n" for pair in record.split()) + "\n" for record in records
-    )
+    return "".join("".join(f"{pair.replace('/', ' ')}\n" for pair in record.split()) + "\n" for record in records)
 
 
 FIRST, SECOND = "Dolma/B-PER Tsering/I-PER left/O Lhasa./B-LOC", "Tashi/B-PER stayed/O"

@@ -11,9 +11,7 @@ def system(right, wrong):
 
 def test_the_interval_is_the_binomial_one_when_each_record_has_one_entity():
     # 0.8 ± 1.96 * sqrt(0.8 * 0.2 / 400)
-    assert analyse(system(400, 0), system(320, 80), None)["interval"] == pytest.approx(
-        [0.761, 0.839], abs=0.005
-    )
+    assert analyse(system(400, 0), system(320, 80), None)["interval"] == pytest.approx([0.761, 0.839], abs=0.005)
 
 
 def test_the_p_value_is_the_sign_tests_when_each_record_has_one_entity():

@@ -17,9 +17,7 @@ from lowres_ner.tagging import tagger as tagger_module
 FORMS = {}
 for form in map(chr, [*range(0xFB50, 0xFBEA), *range(0xFE8D, 0xFEE9)]):
     FORMS.setdefault(unicodedata.normalize("NFKC", form), []).append(form)
-MARKS = (
-    "\N{RIGHT-TO-LEFT MARK}\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT EMBEDDING}\N{POP DIRECTIONAL FORMATTING}"
-)
+MARKS = "\N{RIGHT-TO-LEFT MARK}\N{LEFT-TO-RIGHT MARK}\N{RIGHT-TO-LEFT EMBEDDING}\N{POP DIRECTIONAL FORMATTING}"
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +31,7 @@ def texts(small_corpus):
 
 
 def summary(tagger, document):
-    return [
-        (span.label, tagger.language.normalize(span.text, source="Arab").text) for span in document.entities
-    ]
+    return [(span.label, tagger.language.normalize(span.text, source="Arab").text) for span in document.entities]
 
 
 @given(st.integers(0, 99), st.randoms())

@@ -38,9 +38,7 @@ def old_style_folder(folder, config, model_file, tokenizer_class, **special_ids)
 
 
 def cino(folder, _):
-    config = transformers.XLMRobertaConfig(
-        vocab_size=36, max_position_embeddings=130, type_vocab_size=1, **SIZE
-    )
+    config = transformers.XLMRobertaConfig(vocab_size=36, max_position_embeddings=130, type_vocab_size=1, **SIZE)
     old_style_folder(folder, config, "sentencepiece.bpe.model", "XLMRobertaTokenizer")
 
 
@@ -48,9 +46,7 @@ def deberta_v3(folder, _):
     relative = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
     config = transformers.DebertaV2Config(vocab_size=48, position_biased_input=False, **relative, **SIZE)
     names = {"pad_piece": "[PAD]", "bos_piece": "[CLS]", "eos_piece": "[SEP]", "unk_piece": "[UNK]"}
-    old_style_folder(
-        folder, config, "spm.model", "DebertaV2Tokenizer", pad_id=0, bos_id=1, eos_id=2, unk_id=3, **names
-    )
+    old_style_folder(folder, config, "spm.model", "DebertaV2Tokenizer", pad_id=0, bos_id=1, eos_id=2, unk_id=3, **names)
 
 
 def beside_tokenizer(folder, source, make_config):
@@ -61,9 +57,7 @@ def beside_tokenizer(folder, source, make_config):
 
 def distilbert(folder, tiny):
     shape = {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 64}
-    beside_tokenizer(
-        folder, tiny["wordpiece"], lambda size: transformers.DistilBertConfig(vocab_size=size, **shape)
-    )
+    beside_tokenizer(folder, tiny["wordpiece"], lambda size: transformers.DistilBertConfig(vocab_size=size, **shape))
 
 
 def modernbert(folder, tiny):
@@ -80,9 +74,7 @@ def roberta(folder, tiny):
 
 
 @pytest.mark.parametrize("build", [cino, deberta_v3, distilbert, modernbert, roberta])
-def test_each_kind_of_encoder_expands_learns_and_exports(
-    build, tiny_encoders, quick_run, small_corpus, tmp_path
-):
+def test_each_kind_of_encoder_expands_learns_and_exports(build, tiny_encoders, quick_run, small_corpus, tmp_path):
     (encoder := tmp_path / "encoder").mkdir()
     build(encoder, tiny_encoders)
     run = quick_run(tmp_path / "run", encoder=encoder, settings={"train.epochs": 2})

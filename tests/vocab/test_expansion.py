@@ -53,10 +53,7 @@ def test_a_common_word_becomes_one_piece_and_old_ids_stay(encoder):
     expansion, pieces = expand(encoder, {CITY: 5})
     assert len(pieces.word(CITY)) == 1
     assert encoder.tokenizer.get_vocab().items() <= expansion.tokenizer.get_vocab().items()
-    assert (
-        expansion.tokenizer.get_added_tokens_decoder().keys()
-        == encoder.tokenizer.get_added_tokens_decoder().keys()
-    )
+    assert expansion.tokenizer.get_added_tokens_decoder().keys() == encoder.tokenizer.get_added_tokens_decoder().keys()
 
 
 def test_a_new_piece_does_not_cut_another_word_in_two(encoder):

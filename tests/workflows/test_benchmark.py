@@ -188,6 +188,4 @@ def test_finished_cells_correct_the_estimate(cli, started):
     lowres_ner.benchmark(CRF, "out")
     (path,) = Path("out").glob("cells/*/metrics.json")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"training": {"seconds": 3600}}))
-    assert (
-        "5 to run. Estimated time: 5.0 h" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
-    )
+    assert "5 to run. Estimated time: 5.0 h" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr

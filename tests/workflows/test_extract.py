@@ -23,9 +23,7 @@ def test_facts_are_what_lies_between_the_languages_markers():
 
 
 def test_markers_are_found_in_other_spellings():
-    assert cut([JUDGMENT.replace("ئېنىقلى", "ئېنىقـ\u200fلى").replace("پاكىت", "پاکىت")], "ug") == [
-        (1, FACTS)
-    ]
+    assert cut([JUDGMENT.replace("ئېنىقلى", "ئېنىقـ\u200fلى").replace("پاكىت", "پاکىت")], "ug") == [(1, FACTS)]
 
 
 def test_a_section_and_its_markers_run_over_pages():

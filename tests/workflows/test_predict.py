@@ -57,12 +57,8 @@ def interrupt(monkeypatch, after):
     monkeypatch.setattr(spool, "lines", failing)
 
 
-@pytest.mark.parametrize(
-    ("after", "to"), [(7, "jsonl"), (40, "jsonl"), (55, "jsonl"), (55, "csv"), (55, "conll")]
-)
-def test_a_killed_job_goes_on_with_nothing_lost_or_doubled(
-    after, to, trained, archive, tmp_path, monkeypatch
-):
+@pytest.mark.parametrize(("after", "to"), [(7, "jsonl"), (40, "jsonl"), (55, "jsonl"), (55, "csv"), (55, "conll")])
+def test_a_killed_job_goes_on_with_nothing_lost_or_doubled(after, to, trained, archive, tmp_path, monkeypatch):
     out = tmp_path / "out"
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         interrupt(patch, after)

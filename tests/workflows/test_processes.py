@@ -78,18 +78,16 @@ def test_a_run_resumes_after_a_worker_is_killed(two, tiny_encoders, small_corpus
 
 
 def test_each_document_is_tagged_once_and_in_order(two, trained, small_corpus, tmp_path):
-    texts = [
-        f"{number} {document.text}" for number, document in enumerate(list(lowres_ner.read(small_corpus)) * 6)
-    ][:-1]
+    texts = [f"{number} {document.text}" for number, document in enumerate(list(lowres_ner.read(small_corpus)) * 6)][
+        :-1
+    ]
     (tmp_path / "in.txt").write_text("\n".join(texts), encoding="utf-8")
     finish(two("predict", "--model", trained.folder, tmp_path / "in.txt", "--out", tmp_path / "two.jsonl"))
     lowres_ner.predict(trained, tmp_path / "in.txt", out=tmp_path / "one.jsonl")
     assert (tmp_path / "two.jsonl").read_bytes() == (tmp_path / "one.jsonl").read_bytes()
 
 
-def test_a_benchmark_trains_its_cells_on_both_and_prints_one_table(
-    two, tiny_encoders, small_corpus, tmp_path
-):
+def test_a_benchmark_trains_its_cells_on_both_and_prints_one_table(two, tiny_encoders, small_corpus, tmp_path):
     grid = (
         "--lang",
         "ug",

@@ -92,9 +92,7 @@ def test_the_best_epoch_is_kept_not_the_last(quick_run, tmp_path, monkeypatch):
     assert torch.equal(load_file(tmp_path / "model" / "model.safetensors")["classifier.weight"], heads[1])
 
 
-def test_a_finished_run_is_replaced_only_by_force_and_only_by_a_finished_one(
-    quick_run, tmp_path, monkeypatch
-):
+def test_a_finished_run_is_replaced_only_by_force_and_only_by_a_finished_one(quick_run, tmp_path, monkeypatch):
     quick_run(tmp_path, settings={"train.epochs": 0})
     old = weights(tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
@@ -126,9 +124,7 @@ def test_int8_that_disagrees_with_float_is_not_kept(quick_run, tmp_path, monkeyp
     from lowres_ner.tagging import onnx_graph
 
     quantised = onnx_graph._quantised
-    monkeypatch.setattr(
-        onnx_graph, "_quantised", lambda weights, axis, peak: quantised(weights[::-1], axis, peak)
-    )
+    monkeypatch.setattr(onnx_graph, "_quantised", lambda weights, axis, peak: quantised(weights[::-1], axis, peak))
     assert "agrees with float32" in quick_run(tmp_path).metrics["tagging"]["note"]
     assert not (tmp_path / "model" / "model.onnx").exists()
 
@@ -148,9 +144,7 @@ def test_an_earlier_run_as_encoder_keeps_the_types_that_it_shares(trained, quick
         schema=tmp_path / "schema.toml",
         settings=settings,
     )
-    old, new = (
-        load_file(each.folder / "model" / "model.safetensors")["classifier.weight"] for each in (trained, run)
-    )
+    old, new = (load_file(each.folder / "model" / "model.safetensors")["classifier.weight"] for each in (trained, run))
     assert torch.equal(new[3], old[lowres_ner.load(trained).tags.index("B-NT")])
 
 
@@ -181,9 +175,7 @@ def test_folds_score_every_record_once_and_then_train_on_all(small_corpus, tmp_p
     assert 0.5 < metrics["valid"]["f1"] < 1
 
 
-def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(
-    cli, tiny_encoders, tmp_path, monkeypatch
-):
+def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(cli, tiny_encoders, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = cli("run", "--lang", "ug", "--encoder", tiny_encoders["wordpiece"], "--set", "train.epochs=0")
     assert "model-written demonstration data" in result.stderr
@@ -207,9 +199,7 @@ def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(
         (["--set", "train.lr=1"], 2, 'unknown recipe key "train.lr"'),
     ],
 )
-def test_bad_input_gets_one_error_before_anything_is_written(
-    arguments, code, message, cli, tmp_path, monkeypatch
-):
+def test_bad_input_gets_one_error_before_anything_is_written(arguments, code, message, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     (tmp_path / "empty.conll").touch()

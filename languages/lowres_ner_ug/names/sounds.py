@@ -26,9 +26,7 @@ class Likeness:
 
     def __call__(self, word: str) -> float:
         odds = [
-            math.log(
-                (self._names.get(sequence, 0) + _SMOOTHING) / (self._words.get(sequence, 0) + _SMOOTHING)
-            )
+            math.log((self._names.get(sequence, 0) + _SMOOTHING) / (self._words.get(sequence, 0) + _SMOOTHING))
             for sequence in _sequences(word)
         ]
         return sum(odds) / len(odds)

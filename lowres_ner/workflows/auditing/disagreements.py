@@ -33,17 +33,11 @@ def scored_disagreements(
     records: Sequence[Document], analyses: Iterable[tuple[int, Analysis]], tagger: Tagger
 ) -> list[tuple[float, Disagreement]]:
     """From the analysis of each numbered record."""
-    found = [
-        one
-        for number, analysis in analyses
-        for one in _disagreements(number, records[number], analysis, tagger)
-    ]
+    found = [one for number, analysis in analyses for one in _disagreements(number, records[number], analysis, tagger)]
     return list(_scored(found, records))
 
 
-def _disagreements(
-    number: int, record: Document, analysis: Analysis, tagger: Tagger
-) -> Iterator[Disagreement]:
+def _disagreements(number: int, record: Document, analysis: Analysis, tagger: Tagger) -> Iterator[Disagreement]:
     words = analysis.words
     tags = [tag for example in examples([record], tagger.language, tagger.script) for tag in example.tags]
     scores = np.log(np.maximum(analysis.probabilities, 1e-9))
@@ -82,9 +76,7 @@ def _kind(labelled: Sequence[Span], predicted: Sequence[Span]) -> tuple[str, ...
     return "edge", ours.label, str(moved)
 
 
-def _scored(
-    found: Sequence[Disagreement], records: Sequence[Document]
-) -> Iterator[tuple[float, Disagreement]]:
+def _scored(found: Sequence[Disagreement], records: Sequence[Document]) -> Iterator[tuple[float, Disagreement]]:
     """A disagreement that recurs is the model's weakness or a loose convention; a rare one is a slip."""
     entities = Counter(span.label for record in records for span in record.entities)
     margins: dict[tuple[str, ...], list[float]] = defaultdict(list)

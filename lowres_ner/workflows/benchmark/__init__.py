@@ -64,9 +64,7 @@ def benchmark(
 def _announce(waiting: Sequence[Cell], cells: Sequence[Cell]) -> None:
     seconds = forecast(waiting, cells)
     finished = sum(cell.metrics is not None for cell in cells)
-    log.info(
-        "Cells: %d finished, %d to run. Estimated time: %s.", finished, len(waiting), duration(sum(seconds))
-    )
+    log.info("Cells: %d finished, %d to run. Estimated time: %s.", finished, len(waiting), duration(sum(seconds)))
     for cell, own in zip(waiting, seconds, strict=True):
         log.info("  %7s  %s", duration(own), cell.title)
     for cell in cells:
@@ -77,6 +75,4 @@ def _announce(waiting: Sequence[Cell], cells: Sequence[Cell]) -> None:
 def _tell(cell: Cell) -> None:
     status, reason = cell.state()
     if status != FINISHED:
-        log.log(
-            logging.ERROR if status == FAILED else logging.WARNING, "%s: %s: %s", cell.title, status, reason
-        )
+        log.log(logging.ERROR if status == FAILED else logging.WARNING, "%s: %s: %s", cell.title, status, reason)

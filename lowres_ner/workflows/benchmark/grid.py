@@ -16,9 +16,7 @@ from lowres_ner.plugin import registry
 from lowres_ner.training.recipe import flatten, resolve_recipe
 
 T = TypeVar("T")
-Many = Annotated[
-    list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
-]
+Many = Annotated[list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])]
 Name = Annotated[str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, Path) else value)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 

@@ -36,9 +36,7 @@ def locate(
     for entity in entities:
         labels.setdefault(entity.text, []).append(entity.label)
     # A name is often left as it is in the sentence, even if it is translated when it stands alone.
-    matches = {
-        text: sorted(_matches(words, (*spellings[text], text), language), reverse=True) for text in labels
-    }
+    matches = {text: sorted(_matches(words, (*spellings[text], text), language), reverse=True) for text in labels}
     taken: set[int] = set()
     spans = []
     # Sure and long matches go first, so that "York" is not found inside "New York".
@@ -58,9 +56,7 @@ def locate(
     return spans
 
 
-def _matches(
-    words: Words, spellings: Sequence[str], language: Language
-) -> Iterator[tuple[bool, float, int, int, int]]:
+def _matches(words: Words, spellings: Sequence[str], language: Language) -> Iterator[tuple[bool, float, int, int, int]]:
     """Whether each match is sure, its score, its length, and its first word and the one after its last."""
     for spelling in dict.fromkeys(spellings):
         start, end = language.trim(spelling, 0, len(spelling))

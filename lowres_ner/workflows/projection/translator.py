@@ -44,9 +44,7 @@ class Translator:
         }
         if code not in known:
             close = sorted(name for name in known if code and name[0] == code[0].lower()) or sorted(known)
-            raise UsageError(
-                f"{option} must be one of this model's language codes, such as {', '.join(close[:20])}."
-            )
+            raise UsageError(f"{option} must be one of this model's language codes, such as {', '.join(close[:20])}.")
         return known[code]
 
     def _prefix(self, source: str | None, target: str | None) -> str:
@@ -77,9 +75,7 @@ class Translator:
         with progress("Translating", len(waiting)) as step:
             place = 0
             while place < len(waiting):
-                batch = waiting[
-                    place : place + min(max(_PIECES_A_BATCH // len(pieces[waiting[place]]), 1), 32)
-                ]
+                batch = waiting[place : place + min(max(_PIECES_A_BATCH // len(pieces[waiting[place]]), 1), 32)]
                 for text, output in zip(batch, self._generate([pieces[t] for t in batch]), strict=True):
                     done[text] = self._decode(text, output)
                     step()

@@ -56,13 +56,9 @@ def _dates(sheet: Sheet, gap: int) -> Iterator[_Date]:
     for index, entry in enumerate(sheet.entries):
         groups = [] if entry.key.isalpha() else digit_groups(entry.key)
         year = _year(entry.key) if groups else None
-        numeric = (
-            bool(groups) and (year or max(map(len, groups)) <= 2) and not sheet.has_cue(index + 1, "money")
-        )
+        numeric = bool(groups) and (year or max(map(len, groups)) <= 2) and not sheet.has_cue(index + 1, "money")
         if not (numeric or "date" in entry.cues or (date and _is_hyphenated(sheet, index, date))):
-            ends = "born" in entry.cues or (
-                entry.key in SENTENCE_ENDS and not sheet.key(index + 1)[:1].isdigit()
-            )
+            ends = "born" in entry.cues or (entry.key in SENTENCE_ENDS and not sheet.key(index + 1)[:1].isdigit())
             others += gap + 1 if ends else entry.key not in _JOINERS
             continue
         if date and (others > gap or (year and date.year)):
@@ -78,11 +74,7 @@ def _dates(sheet: Sheet, gap: int) -> Iterator[_Date]:
 
 def _is_hyphenated(sheet: Sheet, index: int, date: _Date) -> bool:
     """Whether the word hangs on the date's last number, as a month does in any spelling."""
-    link = (
-        sheet.text[sheet.words.ends[date.last] : sheet.words.starts[index] + 1]
-        if index - date.last < 3
-        else ""
-    )
+    link = sheet.text[sheet.words.ends[date.last] : sheet.words.starts[index] + 1] if index - date.last < 3 else ""
     word = sheet.key(index).isalpha() and not sheet.has_cue(index, "born")
     return word and sheet.key(date.last)[-1].isdigit() and link.lstrip().startswith("-")
 

@@ -71,9 +71,7 @@ def _identity(sheet: Sheet, words: range, stems: Stems) -> Identity:
     named = [
         index
         for index in words
-        if sheet.entries[index].kind != "word"
-        or sheet.key(index).isdigit()
-        or sheet.has_cue(index + 1, "title")
+        if sheet.entries[index].kind != "word" or sheet.key(index).isdigit() or sheet.has_cue(index + 1, "title")
     ]
     telling = named if person and named else words
     parts = (stems.find(sheet.key(index)) or "" for index in telling)

@@ -59,9 +59,7 @@ class Redactor:
     def __call__(self, text: str | Document) -> Redaction:
         return next(self.pipe([text]))
 
-    def pipe(
-        self, texts: Iterable[str | Document], *, on_error: OnError | None = None
-    ) -> Iterator[Redaction]:
+    def pipe(self, texts: Iterable[str | Document], *, on_error: OnError | None = None) -> Iterator[Redaction]:
         """One redaction for each text. Consecutive pages of one file share their names and placeholders."""
         for _, pages in groupby(self.tagger.analyse(texts, on_error=on_error), _file_of):
             yield from self.apply(list(pages))
@@ -97,9 +95,7 @@ def _choose_types(tagger: Tagger, types: Sequence[str] | None) -> list[str]:
                 f"hide with --types. It has: {', '.join(schema.labels)}."
             )
         return [kind.name for kind in schema.types if kind.person or kind.place]
-    spellings = {label.casefold(): label for label in schema.labels} | {
-        label: label for label in schema.labels
-    }
+    spellings = {label.casefold(): label for label in schema.labels} | {label: label for label in schema.labels}
     for name in types or [""]:
         if name not in spellings and name.casefold() not in spellings:
             raise unknown("type", name, schema.labels)

@@ -99,9 +99,7 @@ class Sheet:
     def follows_role(self, index: int) -> bool:
         """Punctuation may come between, and a witness's number."""
         last = index - 1
-        while index - last < 5 and (
-            self.key(last) in OPENERS or (self.key(last).isdigit() and last < index - 1)
-        ):
+        while index - last < 5 and (self.key(last) in OPENERS or (self.key(last).isdigit() and last < index - 1)):
             last -= 1
         return self.ends_role(last)
 

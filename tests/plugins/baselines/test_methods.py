@@ -86,9 +86,7 @@ def test_a_damaged_file_gets_a_clear_error(trained, tmp_path, damage):
 def test_the_same_seed_gives_the_same_file(trained, tmp_path):
     method, folder = trained
     train(method.name, tmp_path, valid=())
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [
-        file.read_bytes() for file in folder.iterdir()
-    ]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [file.read_bytes() for file in folder.iterdir()]
 
 
 def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(tmp_path):
@@ -132,9 +130,7 @@ def test_evaluate_gives_a_runs_own_score_from_its_model_and_from_its_predictions
     result = lowres_ner.run("und", data=splits, recipe="crf", out=tmp_path / "run")
     lowres_ner.write(test, gold := tmp_path / "gold.jsonl")
     predictions = result.folder / "test.predictions.jsonl"
-    scores = json.loads(
-        cli("evaluate", gold, "--model", result.folder, "--against", predictions, "--json").stdout
-    )
+    scores = json.loads(cli("evaluate", gold, "--model", result.folder, "--against", predictions, "--json").stdout)
     assert scores["f1"] == result.metrics["test"]["f1"] > 0.5
     assert scores["against"]["difference"] == 0
     lowres_ner.write(TRAIN, seen := tmp_path / "train.jsonl")

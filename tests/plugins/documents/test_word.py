@@ -42,9 +42,7 @@ def test_boxes_notes_and_insertions_are_read_and_pictures_are_reported(tmp_path,
     )
     with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
         archive.writestr("_rels/.rels", links(officeDocument="/word/main.xml"))
-        archive.writestr(
-            "word/_rels/main.xml.rels", links(comments="c.xml", footnotes="f.xml", image="i.png")
-        )
+        archive.writestr("word/_rels/main.xml.rels", links(comments="c.xml", footnotes="f.xml", image="i.png"))
         for name, xml in {
             "main": body,
             "f": f"<w:p>{run('note')}</w:p>",

@@ -8,9 +8,7 @@ TAGS = "B-PER I-PER I-PER O B-LOC"
 
 
 def rows(pattern, tags=TAGS):
-    return "".join(
-        pattern.format(n, *pair) for n, pair in enumerate(zip(WORDS, tags.split(), strict=True), 1)
-    )
+    return "".join(pattern.format(n, *pair) for n, pair in enumerate(zip(WORDS, tags.split(), strict=True), 1))
 
 
 @pytest.mark.parametrize(

@@ -26,13 +26,8 @@ def corpora(draw, nested=True):
         edges = draw(st.lists(st.sampled_from(solid), min_size=2, max_size=6, unique=not nested))
         edges = edges if nested else sorted(edges)
         labels = st.sampled_from(["PER", "WORK-OF-ART", "O", "ئادەم"])
-        spans = {
-            Span(min(pair), max(pair) + 1, draw(labels))
-            for pair in zip(edges[::2], edges[1::2], strict=False)
-        }
-        meta = draw(
-            st.dictionaries(st.sampled_from(["court", "text", "id"]), st.text(CHARACTERS, max_size=3))
-        )
+        spans = {Span(min(pair), max(pair) + 1, draw(labels)) for pair in zip(edges[::2], edges[1::2], strict=False)}
+        meta = draw(st.dictionaries(st.sampled_from(["court", "text", "id"]), st.text(CHARACTERS, max_size=3)))
         documents.append(Document(text, list(spans), f"d{number}", meta))
     return documents
 
@@ -68,10 +63,7 @@ def test_huggingface_keeps_all_that_does_not_overlap(documents):
 @given(corpora(nested=False))
 def test_conll_keeps_all_but_the_spacing(documents):
     def solid(corpus):
-        return [
-            ("".join(d.text.split()), [("".join(s.text.split()), s.label) for s in d.entities])
-            for d in corpus
-        ]
+        return [("".join(d.text.split()), [("".join(s.text.split()), s.label) for s in d.entities]) for d in corpus]
 
     assert solid(round_trip(documents, "conll")) == solid(documents)
 
@@ -121,9 +113,7 @@ def test_csv_has_a_mark_the_page_and_the_readable_name():
 
 
 def test_ids_cannot_lead_out_of_the_brat_folder_or_collide(tmp_path):
-    lowres_ner.write(
-        [Document(TEXT, id=name) for name in ("../a", "b", "B", "000001")], tmp_path / "o", "brat"
-    )
+    lowres_ner.write([Document(TEXT, id=name) for name in ("../a", "b", "B", "000001")], tmp_path / "o", "brat")
     assert [path.name for path in tmp_path.iterdir()] == ["o"]
     assert len(list(tmp_path.glob("o/*.txt"))) == 4
 
