@@ -55,10 +55,7 @@ def load_splits(
         return _read_parts(files, found.resolve().name, language, seed, format)
     if language.code not in (found.language, "und"):
         raise UsageError(f"{found.name} is not in {language.name}. Use it with --lang {found.language}.")
-    if found.generate:
-        splits = found.generate()
-    else:
-        splits = _read_parts(dataset_files(found), found.name, language, seed, None)
+    splits = found.generate() if found.generate else _read_parts(dataset_files(found), found.name, language, seed, None)
     return replace(splits, name=found.name, terms=found.terms, schema=splits.schema or found.schema)
 
 

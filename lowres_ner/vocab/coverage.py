@@ -12,7 +12,7 @@ def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, scr
     """Pieces a word, and the share of words that hold an unknown piece.
 
     A word here is what whitespace separates, so glued punctuation counts against it. In an unspaced script
-    it is a unit of the language's splitter that has a letter or a digit, with any suffix fused to it: a Tibetan syllable.
+    it is a unit of the splitter that has a letter or a digit, with any suffix fused to it: a Tibetan syllable.
     """
     spaced = language.script(script).spaced
     words = total = 0
