@@ -11,7 +11,7 @@ from pathlib import Path
 
 from recording import save
 
-from lowres_ner.encoding.examples import word_forms
+from lowres_ner.encoding.examples import Example, word_forms
 from lowres_ner.plugin import Schema, registry
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.training.recipe import Recipe
@@ -37,7 +37,10 @@ for name in ("mbert", "xlmr"):
     for code, (news_code, others) in TEXTS.items():
         language, news = registry.languages[code], read(f"ntrex/newstest2019-ref.{news_code}")
         seen, unseen = news[: len(news) // 2], news[len(news) // 2 :]
-        pieces = widen(encoder, [], seen, language, language.main_script(seen), Schema("", []), Recipe()).pieces
+        labelled = [
+            Example(forms, ["O"] * len(forms)) for forms in word_forms(seen, language, language.main_script(seen))
+        ]
+        pieces = widen(encoder, labelled, [], language, language.main_script(seen), Schema("", []), Recipe()).pieces
         for title, texts in {
             "ntrex, second half": unseen,
             **{other: read(other) for other in others},

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import cache
 from typing import Any, TypeVar
 
@@ -25,7 +26,8 @@ def join() -> None:
     from accelerate import PartialState
 
     # Without a GPU, Accelerate must be told so, or each process takes itself for the only one.
-    joined = PartialState(cpu=not torch.cuda.is_available()).num_processes
+    # The timeout is long because the others wait while the first scores and writes.
+    joined = PartialState(cpu=not torch.cuda.is_available(), timeout=timedelta(days=7)).num_processes
     if joined != size():
         raise LowresNerError(
             f"WORLD_SIZE is {size()}, but {joined} processes joined. Start it with torchrun, or unset WORLD_SIZE."

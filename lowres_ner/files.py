@@ -1,9 +1,10 @@
 """Writing files so that nothing half-written is taken for whole."""
 
+import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,8 @@ def refuse_overwrite(path: Path, force: bool, replaceable: str | None = None) ->
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a scratch path to build a file or folder at. It becomes `path` only if the block ends well."""
+    if Path.cwd().is_relative_to(path.resolve()):
+        raise UsageError(f"{path} is or holds the current folder, which cannot be replaced. Name a new --out.")
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial.{path.name}")
     remove(scratch)
@@ -64,3 +67,11 @@ def read_json(path: Path) -> Any:
         return json.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise DataError(f"this is not whole JSON ({error}). Restore it from a copy.", path) from error
+
+
+def digest(items: Iterable[object]) -> str:
+    """A hash of JSON values, by which a later try knows that its input is the same."""
+    total = hashlib.sha256()
+    for item in items:
+        total.update(json.dumps(item).encode())
+    return total.hexdigest()

@@ -20,3 +20,4 @@ settings = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Change a recipe key. May be repeated."
 )
 recipe_seed = click.option("--seed", type=int, help="Random seed.  [default: the recipe's, 0]")
+schema = click.option("--schema", metavar="NAME|FILE", help="The entity types.  [default: from the data]")

@@ -18,7 +18,7 @@ from lowres_ner.cli import options
 @options.text
 @options.recipe
 @options.settings
-@click.option("--schema", metavar="NAME|FILE", help="The entity types.  [default: from the data]")
+@options.schema
 @click.option("--folds", type=int, metavar="K", help="Cross-validate, then train on every record.")
 @options.recipe_seed
 @click.option("--out", type=options.PATH, metavar="DIR", help="The run's folder.  [default: under runs/]")

@@ -10,6 +10,8 @@ from lowres_ner.cli import options
 @options.lang
 @options.encoder
 @options.data
+@options.format_name
+@options.schema
 @options.text
 @options.recipe
 @options.settings
@@ -17,12 +19,12 @@ from lowres_ner.cli import options
 @click.option("--out", type=options.PATH, metavar="DIR", help="Save the expanded encoder here.")
 @options.force
 @options.as_json
-def command(settings: tuple[str, ...], as_json: bool, **arguments: Any) -> None:
+def command(settings: tuple[str, ...], format_name: str | None, as_json: bool, **arguments: Any) -> None:
     """Show an encoder's coverage of the test text, before and after expansion on the training text."""
     from lowres_ner.training.recipe import parse_setting
     from lowres_ner.workflows.vocab import expand_vocabulary
 
-    found = expand_vocabulary(settings=dict(map(parse_setting, settings)), **arguments)
+    found = expand_vocabulary(settings=dict(map(parse_setting, settings)), format=format_name, **arguments)
     if as_json:
         click.echo(json.dumps(found))
         return

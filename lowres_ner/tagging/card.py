@@ -7,6 +7,7 @@ from lowres_ner.plugin import registry
 from lowres_ner.tagging.loading import WEIGHTS_FILE
 from lowres_ner.tagging.manifest import Manifest
 
+_TRIMMED = "- The scores are from before other scripts' pieces were dropped. Foreign words may be tagged differently."
 _PLAIN_USE = """
 ## Use with transformers alone
 
@@ -48,6 +49,7 @@ def write_card(manifest: Manifest, folder: Path) -> None:
             for split, scores in manifest.scores.items()
         ),
         "\n## Limits\n",
+        *([_TRIMMED] if manifest.method == "transformer" and WEIGHTS_FILE not in manifest.files else []),
         *(["- It learned from model-written demonstration data and is not fit for real work."] * manifest.starter),
         "- It misses entities and invents some, the more so on text unlike its corpus. Have a person check.",
         "- Weights can retain parts of the training text. The corpus's terms and the encoder's licence apply.",

@@ -1,5 +1,6 @@
 """Everything that knows the details of transformers: finding, loading and saving encoders."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from tokenizers import Tokenizer, pre_tokenizers
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
 from lowres_ner.encoding.pieces import PieceEncoder
-from lowres_ner.errors import DataError, EncoderUnavailable, unknown
+from lowres_ner.errors import DataError, EncoderUnavailable, LowresNerError, unknown
 from lowres_ner.plugin import registry
 from lowres_ner.tagging.manifest import MANIFEST
 
@@ -102,7 +104,14 @@ class Pretrained:
             return kind.from_pretrained(self.location, config=self.config, dtype=torch.float32, trust_remote_code=False)
 
     def save(self, model: Any, tokenizer: Tokenizer, folder: Path) -> None:
-        model.save_pretrained(folder)
+        try:
+            model.save_pretrained(folder)
+        except SafetensorError as error:
+            raise LowresNerError(
+                f"{folder}: the weights could not be written ({error}). Free some disk space and repeat the command."
+            ) from error
+        for weights in folder.glob("*.safetensors"):  # safetensors makes them readable by their owner alone.
+            shutil.copymode(folder / "config.json", weights)
         # The encoder's own tokenizer class would rebuild its pipeline on loading, and lose the edits.
         wrapped = transformers.TokenizersBackend(
             tokenizer_object=tokenizer, model_max_length=self.longest_window, **self.special_tokens

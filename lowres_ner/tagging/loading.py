@@ -68,7 +68,7 @@ def load_windower(folder: Path) -> Windower:
 
 def load_scorer(folder: Path) -> WindowScorer:
     """A fine-tuned encoder's scorer: torch on a GPU, else the ONNX copy if there is one, else torch."""
-    if (folder / ONNX_FILE).is_file() and not ((folder / WEIGHTS_FILE).is_file() and _has_gpu()):
+    if (folder / ONNX_FILE).is_file() and not ((folder / WEIGHTS_FILE).is_file() and has_gpu()):
         from lowres_ner.tagging.onnx_backend import OnnxBackend
 
         return WindowScorer(load_windower(folder), OnnxBackend(folder / ONNX_FILE))
@@ -77,7 +77,7 @@ def load_scorer(folder: Path) -> WindowScorer:
     return WindowScorer(load_windower(folder), TorchBackend.open(folder))
 
 
-def _has_gpu() -> bool:
+def has_gpu() -> bool:
     # Importing torch takes seconds, so it is asked only on a machine that has a GPU driver.
     if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
         return False

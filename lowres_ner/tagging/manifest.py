@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.errors import DataError
-from lowres_ner.files import read_json, write_json
+from lowres_ner.files import read_json, remove, write_json
 from lowres_ner.plugin import Language, Schema
 
 MANIFEST = "lowres_ner.json"
@@ -43,6 +43,8 @@ class Manifest(BaseModel):
 
     def sealed(self, folder: Path) -> "Manifest":
         """This manifest with the sizes and the hash of the model's files as they now are."""
+        for leftover in folder.glob(".partial.*"):
+            remove(leftover)
         paths = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in (MANIFEST, "README.md"))
         digest = hashlib.sha256()
         for path in paths:

@@ -34,8 +34,12 @@ class Checkpoints:
         if not self._last.is_file():
             return Position()
         state = _read(self._last)
-        self._model.load_state_dict(state["model"])
-        self._optimizer.load_state_dict(state["optimizer"])
+        try:
+            self._model.load_state_dict(state["model"])
+            self._optimizer.load_state_dict(state["optimizer"])
+        except (RuntimeError, ValueError) as error:
+            message = "this checkpoint is of another model. Restore the encoder, or delete its folder to start anew."
+            raise DataError(message, self._last) from error
         return Position(**state["position"])
 
     def save_best(self) -> None:

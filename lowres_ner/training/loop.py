@@ -41,6 +41,7 @@ class Trainer:
         # Accelerate fixes its precision for the life of a process, so autocast is entered by hand.
         self.accelerator = Accelerator(
             cpu=not torch.cuda.is_available(),
+            mixed_precision="no",
             kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
         )
         if self.accelerator.device.type == "cpu":

@@ -47,7 +47,7 @@ def widen(
     settings = recipe.vocab
     if settings.mode == "none":
         return Widened(encoder.pieces)
-    words = count_words(labelled, word_forms(text, language, script), schema)
+    words = count_words(labelled, word_forms(text, language, script), schema, language.given_names)
     init, min_count = _defaults(_unknown_share(words, encoder.pieces))
     word_list: list[str] = []
     if settings.mode == "pieces":

@@ -1,10 +1,12 @@
 """Cross-validation, for a corpus too small to give up a validation part."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lowres_ner.corpus.splitting import divide
 from lowres_ner.text import Document
 from lowres_ner.workflows.job import Job
+from lowres_ner.workflows.unlabelled import without_held_out
 
 
 def with_all_records(job: Job) -> Job:
@@ -25,4 +27,5 @@ def fold_jobs(job: Job, folds: int) -> Iterator[Job]:
     for held_out in parts:
         rest: list[Document] = [document for part in parts if part is not held_out for document in part]
         train, valid = divide(rest, (9, 1), job.recipe.seed)
-        yield job.with_splits(train=train, valid=valid, test=held_out)
+        fold = job.with_splits(train=train, valid=valid, test=held_out)
+        yield replace(fold, text=without_held_out(job.text, fold.splits, job.language, job.script))

@@ -1,8 +1,6 @@
 """What a run is made of, checked before any training starts."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -10,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner import cluster
+from lowres_ner.files import digest
 from lowres_ner.plugin import Corpus, Language, Method, Schema, Scorer, Splits, registry
 from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.manifest import Manifest
@@ -29,6 +28,8 @@ class Job:
     splits: Splits
     text: Sequence[str]
     recipe: Recipe
+    earlier: Sequence[Manifest] = ()
+    """The models that this one starts from or learns from."""
 
     @property
     def method(self) -> Method:
@@ -41,7 +42,7 @@ class Job:
     @cached_property
     def manifest(self) -> Manifest:
         hashes = {
-            name: _digest([doc.text, [(span.start, span.end, span.label) for span in doc.entities]] for doc in part)
+            name: digest([doc.text, [(span.start, span.end, span.label) for span in doc.entities]] for doc in part)
             for name, part in self.parts.items()
         }
         # A model gets handed on, so it names folders without the path to them.
@@ -53,6 +54,10 @@ class Job:
         ):
             if section[key] and Path(section[key]).exists():
                 section[key] = Path(section[key]).resolve().name
+        terms = [self.splits.terms]
+        for model in self.earlier:
+            if model.data_terms != self.splits.terms and model.data_terms:
+                terms.append(f"It builds on a model of {model.data_name}, whose terms are: {model.data_terms}")
         return Manifest(
             method=self.recipe.method,
             language=self.language.code,
@@ -62,18 +67,25 @@ class Job:
             recipe=recipe,
             libraries={name: version(name) for name in LIBRARIES},
             data_name=Path(self.splits.name).name,
-            data_terms=self.splits.terms,
-            data_hashes=hashes | {"text": _digest(self.text)},
+            data_terms=" ".join(dict.fromkeys(filter(None, terms))),
+            data_hashes=hashes | {"text": digest(self.text)},
             starter=self.splits.starter,
         )
 
     @property
     def identity(self) -> dict[str, object]:
         """What must be the same for an unfinished run to be continued."""
-        data = {f"the {name} data": digest for name, digest in self.manifest.data_hashes.items()}
+        data = {f"the {name} data": value for name, value in self.manifest.data_hashes.items()}
         settings = flatten(self.recipe.model_dump(exclude={"train": {"checkpoint_seconds"}}))
-        language = [self.language.code, self.language.normalization_version]
-        return data | settings | {"language": language, "types": self.schema.labels, "processes": cluster.size()}
+        word_list = self.recipe.vocab.word_list
+        others = {
+            "language": [self.language.code, self.language.normalization_version],
+            "types": [[kind.name, kind.person] for kind in self.schema.types],
+            "the earlier model": [model.version for model in self.earlier],
+            "the word list": word_list and digest([Path(word_list).read_bytes().hex()]),
+            "processes": cluster.size(),
+        }
+        return data | settings | others
 
     def tag(
         self, scorer: Scorer, documents: Sequence[Document], threshold: float = 0.0, shared: bool = False
@@ -111,10 +123,3 @@ class Job:
 
     def with_splits(self, **parts: Any) -> "Job":
         return replace(self, splits=replace(self.splits, **parts))
-
-
-def _digest(items: Iterable[object]) -> str:
-    digest = hashlib.sha256()
-    for item in items:
-        digest.update(json.dumps(item).encode())
-    return digest.hexdigest()

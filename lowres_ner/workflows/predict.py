@@ -17,7 +17,7 @@ from lowres_ner.corpus.inputs import list_files, read_inputs
 from lowres_ner.corpus.reading import read
 from lowres_ner.corpus.writing import refuse_input, writable, write
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath, refuse_overwrite
+from lowres_ner.files import StrPath, digest, refuse_overwrite
 from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import OnError, Tagger
@@ -86,7 +86,7 @@ def predict(
         def open_spool() -> Place:
             if target and not streamed:
                 inputs = [[str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns] for path in paths]
-                identity = {"model": tagger.version, "input": inputs, "--format": format}
+                identity = {"model": tagger.version, "input": digest(inputs), "--format": format}
                 spools.append(stack.enter_context(spooling(target, identity, force)))
             return spools[0].place if spools else Place()
 
@@ -104,6 +104,8 @@ def predict(
                 language=tagger.language,
                 schema=tagger.schema,
             )
+    sys.stdout.flush()
+    cluster.gather(None)  # If another process left first with an error, the launcher would kill the writer.
     return Predicted(count, list(errors))
 
 

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from lowres_ner.corpus.checking import preflight
 from lowres_ner.corpus.schemas import resolve_schema
@@ -10,6 +12,7 @@ from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, Schema, Splits
 from lowres_ner.tagging.loading import checked_manifest, model_folder
+from lowres_ner.tagging.manifest import MANIFEST, Manifest, text_hash
 from lowres_ner.training.recipe import Recipe, resolve_recipe
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.unlabelled import read_text, without_held_out
@@ -33,6 +36,7 @@ def prepare(
     )
     warn_of_lost_spans(splits.train, language, script)
     unlabelled = without_held_out(read_text(text, language), splits, language, script)
+    earlier: list[Manifest] = []
     if recipe.method == "transformer":
         from lowres_ner.tagging.hub import Pretrained
 
@@ -41,10 +45,27 @@ def prepare(
             log.info("Using the encoder %s, which the plugin suggests for the %s script.", recipe.encoder, script)
         if splits.starter and recipe.train.epochs == "auto":
             recipe = resolve_recipe(recipe, {"train.epochs": STARTER_EPOCHS})
-        Pretrained(recipe.encoder)
+        folders = [Path(Pretrained(recipe.encoder).location)]
+        folders += [model_folder(recipe.distill.teacher)] if recipe.distill.teacher else []
+        earlier = [checked_manifest(folder) for folder in dict.fromkeys(folders) if (folder / MANIFEST).is_file()]
+        splits = _without_seen_tests(splits, earlier, language, script)
+        if recipe.vocab.mode != "none" and not any(kind.person for kind in types.types):
+            log.warning("no type is marked as a person, so names may enter the vocabulary. Mark one with --schema.")
     else:
         recipe = resolve_recipe(recipe, {"encoder": ""})
-    return Job(language, script, types, splits, unlabelled, recipe)
+    return Job(language, script, types, splits, unlabelled, recipe, earlier)
+
+
+def _without_seen_tests(splits: Splits, earlier: Sequence[Manifest], language: Language, script: str) -> Splits:
+    """A corpus that has grown, or another seed, puts records that an earlier model learned into the test part."""
+    if not earlier:
+        return splits
+    own = {text_hash(language, script, document.text) for document in (*splits.train, *splits.valid)}
+    seen = {known for model in earlier for known in model.text_hashes} - own
+    test = [document for document in splits.test if text_hash(language, script, document.text) not in seen]
+    if lost := len(splits.test) - len(test):
+        log.warning("%d test records are not scored, as the earlier model was trained or validated on them.", lost)
+    return replace(splits, test=test)
 
 
 def _teachers_schema(recipe: Recipe, splits: Splits, script: str) -> Schema:

@@ -11,6 +11,7 @@ from lowres_ner.errors import UsageError
 from lowres_ner.files import read_json, remove, write_json
 
 METRICS = "metrics.json"
+PUBLISHING = "publishing"
 # The metrics come last: a folder that has them is a finished run.
 RESULTS = ("model", "recipe.toml", "report.html", "test.predictions.jsonl", METRICS)
 
@@ -32,16 +33,21 @@ def _open(out: Path, work: Path, identity: Mapping[str, object], force: bool, he
     except Timeout as error:
         raise UsageError(f"another run is working in {out}. Wait for it, or choose another --out.") from error
     marker = work / "run.json"
+    if (out / METRICS).exists() and (work / PUBLISHING).exists():
+        _publish(out, work)  # A kill left only the tidying up.
+    progress = [path for path in work.rglob("[!.]*") if path.is_file() and path != marker]
     if marker.is_file():
         earlier = read_json(marker)
         changed = [key for key in identity if earlier.get(key) != identity[key]]
         if not changed:
             return
-        if not force and any((work / "model").rglob("*.*")):
+        if progress and not force:
             raise UsageError(
                 f"{out} holds an unfinished run that differs in: {', '.join(changed)}. Repeat its command to "
                 "continue it, choose another --out, or pass --force to start anew."
             )
+    elif progress or work.is_file():
+        raise UsageError(f"{work} holds something else, which would be lost. Move it, or choose another --out.")
     if not force and (found := [name for name in RESULTS if (out / name).exists()]):
         what = "a finished run" if METRICS in found else found[0]
         raise UsageError(f"{out} already holds {what}. Choose another --out, or pass --force to replace it.")
@@ -53,8 +59,10 @@ def _publish(out: Path, work: Path) -> None:
     """Safe to repeat after a kill at any point."""
     if (work / METRICS).exists():
         remove(out / METRICS)
+        (work / PUBLISHING).touch()
     for name in RESULTS:
         if (work / name).exists():
             remove(out / name)
             (work / name).replace(out / name)
-    remove(work)
+    remove(out / ".partial.unfinished")
+    remove(work.replace(out / ".partial.unfinished"))

@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lowres_ner.corpus.inputs import read_inputs
@@ -12,6 +11,7 @@ from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, Splits
 
 log = logging.getLogger("lowres_ner")
+PHRASE = 6
 
 
 def read_text(paths: StrPath | Sequence[StrPath], language: Language) -> list[str]:
@@ -20,29 +20,21 @@ def read_text(paths: StrPath | Sequence[StrPath], language: Language) -> list[st
 
 
 def without_held_out(texts: Sequence[str], splits: Splits, language: Language, script: str) -> Sequence[str]:
-    """Unlabelled text is often the archive that the corpus came from. Keep the scored records out of it."""
+    """Unlabelled text is often the archive that the corpus came from. Keep the scored records out of it.
+
+    It may be cut into other lines than the records, so any phrase that only they have gives it away.
+    """
     if not texts:
         return texts
-    held_out = HeldOut(word_forms((doc.text for doc in (*splits.valid, *splits.test)), language, script))
-    kept = [text for text in texts if not any(map(held_out.occurs_in, word_forms([text], language, script)))]
+
+    def phrases(some: Iterable[str]) -> Iterator[tuple[str, ...]]:
+        for text in some:
+            for forms in word_forms((text[start:end] for start, end in language.sentences(text)), language, script):
+                yield from (tuple(forms[at : at + PHRASE]) for at in range(max(len(forms) - PHRASE + 1, 1)))
+
+    held_out = set(phrases(document.text for document in (*splits.valid, *splits.test)))
+    held_out.difference_update(phrases(document.text for document in splits.train))
+    kept = [text for text in texts if held_out.isdisjoint(phrases([text]))]
     if len(kept) < len(texts):
-        log.warning("left out %d unlabelled texts that hold a validation or test record.", len(texts) - len(kept))
+        log.warning("left out %d unlabelled texts that quote a validation or test record.", len(texts) - len(kept))
     return kept
-
-
-class HeldOut:
-    """Finds held-out passages inside longer ones. One too short to be telling must match whole."""
-
-    TELLING = 6
-
-    def __init__(self, passages: Iterable[list[str]]) -> None:
-        self._by_opening: defaultdict[tuple[str, ...], list[list[str]]] = defaultdict(list)
-        for forms in passages:
-            self._by_opening[tuple(forms[: self.TELLING])].append(forms)
-
-    def occurs_in(self, forms: list[str]) -> bool:
-        return any(
-            forms[start : start + len(held)] == held
-            for start in range(max(len(forms) - self.TELLING + 1, 1))
-            for held in self._by_opening.get(tuple(forms[start : start + self.TELLING]), ())
-        )

@@ -7,12 +7,15 @@ from typing import Any
 from transformers import AutoModel
 
 from lowres_ner.corpus.loading import load_splits
+from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.encoding.examples import examples
 from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, staged
 from lowres_ner.plugin import registry
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import load_windower
+from lowres_ner.tagging.manifest import MANIFEST
 from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner.training.widening import widen
 from lowres_ner.vocab.coverage import coverage
@@ -26,6 +29,8 @@ def expand_vocabulary(
     *,
     data: StrPath | None = None,
     text: StrPath | Sequence[StrPath] = (),
+    format: str | None = None,
+    schema: StrPath | None = None,
     recipe: StrPath = "default",
     settings: Mapping[str, Any] | None = None,
     seed: int | None = None,
@@ -35,10 +40,14 @@ def expand_vocabulary(
     """Expand as `run` would, and measure on the test text. `out` gets the expanded encoder."""
     if out is not None:
         refuse_overwrite(Path(out), force, replaceable="tokenizer.json")
+        if Path(out, MANIFEST).exists():
+            raise UsageError(f"{out} holds a trained model, which would be lost. Choose a new --out.")
     language = registry.languages.find(lang)
     resolved = resolve_recipe(recipe, settings, encoder=encoder, seed=seed, method="transformer")
-    job = prepare(language, load_splits(language, data, seed=resolved.seed), text, resolved, None)
+    job = prepare(language, load_splits(language, data, seed=resolved.seed, format=format), text, resolved, schema)
     pretrained = Pretrained(job.recipe.encoder)
+    if out is not None:
+        refuse_input(out, [pretrained.location])
     labelled = examples(job.splits.train, language, job.script)
     widened = widen(pretrained, labelled, job.text, language, job.script, job.schema, job.recipe)
     if out is not None:

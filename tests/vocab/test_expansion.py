@@ -70,6 +70,12 @@ def test_no_piece_spells_a_word_seen_only_in_names(encoder):
     assert len(pieces.word(CITY)) == 1
 
 
+def test_unlabelled_words_that_look_like_names_are_private():
+    unlabelled = [[NAME + "نىڭ", "گۈلنارغا", "Marwenko", CITY]]
+    words = count_words([Example([NAME], ["B-PER"])], unlabelled, PEOPLE, given_names=["گۈلنار"])
+    assert list(words.public) == [CITY]
+
+
 def test_size_caps_the_pieces_beyond_letters(encoder):
     letters = len(expand(encoder, {CITY: 5, NAME: 5}, size=0)[0].tokens)
     assert letters < len(expand(encoder, {CITY: 5, NAME: 5}, size=3)[0].tokens) <= letters + 3

@@ -1,4 +1,7 @@
+import contextlib
+import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -150,7 +153,9 @@ def test_an_earlier_run_as_encoder_keeps_the_types_that_it_shares(trained, quick
 
 def test_unlabelled_text_adds_pieces_but_held_out_records_in_it_do_not(trained, quick_run, tmp_path):
     secret = next(lowres_ner.read(trained.folder / "test.predictions.jsonl")).text
-    (tmp_path / "text.txt").write_text(f"qqzzqq {secret}\n" * 9 + "xxjjxx\n" * 9, encoding="utf-8")
+    (tmp_path / "text.txt").write_text(
+        f"qqzzqq {secret[: len(secret) * 3 // 4]}\n" * 9 + "xxjjxx\n" * 9, encoding="utf-8"
+    )
     run = quick_run(tmp_path / "run", text=[tmp_path / "text.txt"], settings={"train.epochs": 0})
     pieces = load_windower(run.folder / "model").pieces
     assert len(pieces.word("xxjjxx")) == 1
@@ -208,3 +213,44 @@ def test_bad_input_gets_one_error_before_anything_is_written(arguments, code, me
     assert result.exit_code == code
     assert message in result.stderr
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_users_own_unfinished_folder_is_never_deleted(quick_run, tmp_path):
+    (tmp_path / "unfinished").mkdir()
+    (tmp_path / "unfinished" / "labels.txt").write_text("mine")
+    with pytest.raises(UsageError, match="would be lost"):
+        quick_run(tmp_path, force=True)
+
+
+@pytest.mark.parametrize("fatal", ["recipe.toml", "metrics.json", ".partial.unfinished"])
+def test_a_kill_while_the_results_move_up_loses_none(fatal, small_corpus, tmp_path, monkeypatch):
+    move = Path.replace
+
+    def dying(path, target):
+        if target == tmp_path / fatal:
+            raise KeyboardInterrupt
+        return move(path, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", dying)
+        lowres_ner.run("ug", data=small_corpus, recipe="crf", out=tmp_path)
+    with contextlib.suppress(UsageError):  # After the last move the run counts as finished.
+        lowres_ner.run("ug", data=small_corpus, recipe="crf", out=tmp_path)
+    assert not (tmp_path / "unfinished").exists()
+    assert (tmp_path / "metrics.json").exists() and (tmp_path / "report.html").exists()
+    assert lowres_ner.load(tmp_path).manifest.method == "crf"
+
+
+def test_records_that_an_earlier_model_learned_are_not_scored(trained, quick_run, tmp_path):
+    run = quick_run(tmp_path, encoder=trained.folder, seed=1, settings={"train.epochs": 0})
+    unseen = {document.text for document in lowres_ner.read(trained.folder / "test.predictions.jsonl")}
+    scored = {
+        json.loads(line)["text"] for line in (tmp_path / "test.predictions.jsonl").read_text("utf-8").splitlines()
+    }
+    assert scored <= unseen
+    assert run.metrics["data"]["records"]["test"] < 10
+
+
+def test_vocab_never_replaces_a_trained_model(trained, small_corpus):
+    with pytest.raises(UsageError, match="would be lost"):
+        lowres_ner.expand_vocabulary("ug", trained.folder, data=small_corpus, out=trained.folder / "model", force=True)
