@@ -3,6 +3,7 @@
 import re
 import tempfile
 import threading
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +17,7 @@ import lowres_ner
 from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.plugin import record
 from lowres_ner.text import Document, Source
+from lowres_ner_server.batching import SHORT_TEXT, Batcher
 from lowres_ner_server.guard import MAX_BODY
 
 MAX_TEXTS = 10_000
@@ -42,7 +44,8 @@ class Texts(BaseModel):
             return [Document(self.text or "")]
         return [Document(text, source=Source(f"texts[{index}]")) for index, text in enumerate(self.texts)]
 
-    def answer(self, results: list[dict[str, Any]]) -> JSONResponse:
+    def answer(self, tagged: Iterable[Document]) -> JSONResponse:
+        results = [{"text": done.text, "entities": record(done)["entities"]} for done in tagged]
         return JSONResponse(results[0] if self.texts is None else {"documents": results})
 
 
@@ -77,7 +80,7 @@ class ManyTagged(BaseModel):
 
 
 def router(tagger: "lowres_ner.Tagger") -> APIRouter:
-    routes = APIRouter(tags=["Tagging"])
+    routes, batcher = APIRouter(tags=["Tagging"]), Batcher(tagger)
     try:
         redactor, no_redaction = lowres_ner.Redactor(tagger), None
     except UsageError as error:
@@ -97,10 +100,11 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
         }
 
     @routes.post("/tag", response_model=Tagged | ManyTagged)
-    def tag(body: Texts) -> JSONResponse:
+    async def tag(body: Texts) -> JSONResponse:
         """Find the entities of one text, or of many. Many come back in order, under "documents"."""
-        tagged = tagger.pipe(body.documents())
-        return body.answer([{"text": done.text, "entities": record(done)["entities"]} for done in tagged])
+        if body.text is not None and len(body.text) <= SHORT_TEXT:
+            return body.answer([await batcher(Document(body.text))])
+        return await run_in_threadpool(lambda: body.answer(tagger.pipe(body.documents())))
 
     @routes.post("/redact")
     def redact(body: Pages) -> dict[str, Any]:

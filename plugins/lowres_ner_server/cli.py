@@ -30,18 +30,20 @@ def serve(model: Path, host: str, port: int, token: str | None) -> None:
 
 @click.command("labelling-config")
 @click.option("--model", type=_PATH, metavar="DIR", help="Take the schema, language and script from a model.")
-@click.option("--schema", metavar="NAME", help="A schema's name, such as bilegalnerd.")
+@click.option("--schema", metavar="NAME|FILE", help="A schema's name, such as bilegalnerd, or a TOML file.")
 @click.option("--lang", metavar="CODE", help="The language, whose script gives the direction of the text.")
 @click.option("--script", metavar="CODE", help="An ISO 15924 code, if the texts are not in the usual script.")
 def labelling_config(model: Path | None, schema: str | None, lang: str | None, script: str | None) -> None:
     """Print the Label Studio labelling config for a model, or for a language and a schema."""
     from lowres_ner_server.config import write_config
 
+    if not (model or schema):
+        raise UsageError("name a model with --model, or a language and a schema with --lang and --schema.")
     tagger = lowres_ner.load(model) if model else None
     owners = (known for known in registry.languages.values() if schema in known.schemas)
     language = registry.languages.find(lang) if lang else tagger.language if tagger else next(owners, None)
-    if language is None or not (schema or tagger):
-        raise UsageError("name a model with --model, or a language and a schema with --lang and --schema.")
-    types = tagger.schema if tagger and not schema else registry.schemas.find(schema or "")
+    types = tagger.schema if tagger and not schema else lowres_ner.find_schema(schema or "")
+    if language is None:
+        raise UsageError("this schema does not show which way the text runs. Name the language with --lang.")
     code = script or (tagger.script if tagger and not lang else language.scripts[0].code)
     click.echo(write_config(types, language.script(code).direction))

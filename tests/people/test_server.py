@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from fastapi.testclient import TestClient
 import lowres_ner
 from lowres_ner.plugin import EntityType, Schema
 from lowres_ner_server.app import create_app
+from lowres_ner_server.batching import Batcher
 from lowres_ner_server.config import write_config
 from lowres_ner_server.guard import MAX_BODY
 
@@ -173,3 +175,37 @@ def test_the_labelling_config_has_the_schema_s_types_and_the_script_s_direction(
     markup = '"><b>&'
     view = ElementTree.fromstring(write_config(Schema("s", [EntityType(markup)]), "ltr"))
     assert [label.get("value") for label in view.iter("Label")] == [markup]
+
+
+def test_the_labelling_config_takes_a_schema_file(cli, tmp_path):
+    schema = tmp_path / "court.toml"
+    schema.write_text("[types.WITNESS]\nperson = true\n[types.VILLAGE]\n", "utf-8")
+    view = ElementTree.fromstring(cli("labelling-config", "--lang", "ug", "--schema", schema).stdout)
+    assert [label.get("value") for label in view.iter("Label")] == ["WITNESS", "VILLAGE"]
+    assert "--lang" in cli("labelling-config", "--schema", schema).stderr
+
+
+def test_texts_that_wait_together_are_scored_apart_and_share_no_refusal(tagger):
+    sizes, queued = [], threading.Event()
+
+    def scorer(passages):
+        queued.wait()
+        sizes.append(len(passages))
+        return tagger.scorer(passages)
+
+    async def ask(texts):
+        batcher = Batcher(lowres_ner.Tagger(scorer, tagger.manifest))
+        answers = [asyncio.create_task(batcher(lowres_ner.Document(text))) for text in texts]
+        await asyncio.sleep(0)
+        queued.set()
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    texts = [f"{'ئۇ ' * count}مەمەت" for count in range(12)]
+    *before, refused, last = asyncio.run(ask([*texts, "ལྷ་སར་ཕྱིན།", ""]))
+    assert [*before, last] == list(map(tagger, [*texts, ""]))
+    assert "Tibt" in str(refused) and set(sizes) == {1}
+
+
+def test_a_failing_model_leaves_no_request_waiting(tagger):
+    client = connect(lowres_ner.Tagger(lambda passages: 1 / 0, tagger.manifest))
+    assert client.post("/tag", json={"text": TEXT}).status_code == 500
