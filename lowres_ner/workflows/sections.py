@@ -6,11 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+import regex
+
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document, Offsets
 
 log = logging.getLogger("lowres_ner")
+# Typed text often lacks the space after a full stop, and an item's number may come before the first word.
+_SENTENCE_START = regex.compile(r"(?V1)(?<=(?:^|[\n\r\f\p{Terminal_Punctuation}--[,،、，]])\P{L}{0,200})")
+_LEADS_IN = regex.compile(r"(?:\p{Zs}++[\p{L}\p{M}]++){0,2}\p{Zs}*+[:：]")
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Section:
     starts: Sequence[str]
     ends: Sequence[str]
     language: Language
+    users_ends: bool = False
 
     @classmethod
     def named(cls, name: str, starts: Sequence[str], ends: Sequence[str], language: Language) -> "Section":
@@ -32,7 +38,7 @@ class Section:
         for marker in (*starts, *ends):
             if not _Letters(marker, language).text:
                 raise UsageError(f'the marker "{marker}" holds no word. Give a phrase from the text.')
-        return cls(name, starts or own_starts, ends or own_ends, language)
+        return cls(name, starts or own_starts, ends or own_ends, language, bool(ends))
 
     def of(self, pages: Sequence[Document]) -> list[Document]:
         """What each page holds of the section, without the markers. It may run over pages, and recur."""
@@ -55,9 +61,18 @@ class Section:
 
     def _stretches(self, text: str, last: Document) -> Iterator[Offsets]:
         letters = _Letters(text, self.language)
-        starts, ends = letters.find(self.starts), letters.find(self.ends)
+        anywhere = letters.find(self.ends)
+        headings = set(letters.find([marker for marker in self.ends if _is_heading(marker)]))
+        # "He confessed the above facts" still belongs to the facts.
+        ends = [
+            (start, end)
+            for start, end in anywhere
+            if (start, end) in headings or _SENTENCE_START.match(text, start) or _LEADS_IN.match(text, end)
+        ]
+        if self.users_ends and not ends:
+            ends = anywhere
         place = 0
-        for begins, start in starts:
+        for begins, start in letters.find(self.starts):
             if begins < place:
                 continue
             following = bisect_left(ends, (start, 0))
@@ -79,6 +94,11 @@ class Section:
         return Document(page.text[start:end], entities, page.id, meta, page.source)
 
 
+def _is_heading(marker: str) -> bool:
+    """A heading in capitals is a marker, while the same word in a sentence is not."""
+    return marker.isupper() or any(word.isupper() for word in marker.split() if len(word) > 1)
+
+
 class _Letters:
     """A text's normalised words run together, so that spacing, line breaks and punctuation hide no marker."""
 
@@ -93,9 +113,7 @@ class _Letters:
         """Each match in the original text, in order. A marker's last word may carry a suffix."""
         found = []
         for marker in markers:
-            # A heading in capitals is a marker, while the same word in a sentence is not.
-            capitals = marker.isupper() or any(word.isupper() for word in marker.split() if len(word) > 1)
-            fold: Callable[[str], str] = str if capitals else str.casefold
+            fold: Callable[[str], str] = str if _is_heading(marker) else str.casefold
             forms = list(map(fold, self.forms))
             text, places = "".join(forms), list(accumulate(map(len, forms), initial=0))
             wanted = fold(_Letters(marker, self.language).text)

@@ -42,6 +42,20 @@ def test_a_marker_in_capitals_matches_only_a_heading():
     assert cut([text], "kk") == [(1, "Айгүл киімін шешті.")]
 
 
+@pytest.mark.parametrize("gap", [" ", "", "\n", " («"])
+def test_an_end_marker_inside_a_sentence_does_not_cut_the_facts_short(gap):
+    facts = f"{FACTS} جاۋابكار يۇقىرىقى پاكىتلارنى ئىقرار قىلغان. تېلېفون قايتۇرۇلغان."
+    opening = f"ئېنىقلىنىشىچە، {facts}"
+    assert cut([f"{opening}{gap}يۇقىرىقى پاكىتلارغا ئىسپات بار."], "ug") == [(1, facts + gap.rstrip())]
+    assert cut([opening], "ug") == [(1, facts)]
+
+
+def test_a_heading_or_a_lead_in_ends_the_section_inside_a_sentence():
+    assert cut(["АНЫҚТАДЫ: Айгүл кетті, сот ҮКІМ ЕТТІ соңы"], "kk") == [(1, "Айгүл кетті, сот")]
+    text = f"ئېنىقلىنىشىچە، {FACTS} شۇڭا تۆۋەندىكىدەك ھۆكۈم قىلىندى: جەرىمانە"
+    assert cut([text], "ug") == [(1, f"{FACTS} شۇڭا")]
+
+
 def test_a_section_without_markers_is_refused():
     with pytest.raises(UsageError, match="--start"):
         lowres_ner.extract([], "und", section="facts")
