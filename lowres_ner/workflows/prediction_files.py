@@ -46,30 +46,21 @@ def read_predictions(path: Path, gold: Sequence[Document], language: Language) -
 
 
 def _without_strays(documents: Sequence[Document], illegal: Sequence[Finding]) -> list[Document]:
-    """In a file with a token a line, a finding's line names the entity. Any other fault is an error."""
+    """The documents without the entities that an I- tag opens. Any other fault is an error."""
     firsts = [(document.source and document.source.line) or 0 for document in documents]
-    strays: dict[int, set[Span]] = {}
+    strays: dict[int, set[int]] = {}
     for finding in illegal:
-        line = (finding.source and finding.source.line) or 0
-        number = max(0, bisect_right(firsts, line) - 1)
-        document, position = documents[number], line - firsts[number]
-        for start, end in (document.tokens or ())[position : position + 1]:
-            index = bisect_left(document.entities, start, key=lambda span: span.start)
-            stray = [
-                span
-                for span in document.entities[index : index + 1]
-                if span.start == start
-                and finding.message.startswith(
-                    f"tag {quote(f'I-{span.label}')} on {quote(document.text[start:end])} continues no entity"
-                )
-            ]
-            if stray:
-                strays.setdefault(number, set()).update(stray)
-                break
-        else:
+        number = bisect_right(firsts, (finding.source and finding.source.line) or 0) - 1
+        # A line that holds several records does not tell which of them is meant.
+        unclear = number < 0 or (number > 0 and firsts[number - 1] == firsts[number])
+        if finding.kind != "illegal-tag" or finding.opening_token is None or unclear:
             raise DataError(finding.message, finding.source)
+        start, _ = (documents[number].tokens or ())[finding.opening_token]
+        strays.setdefault(number, set()).add(start)
     return [
-        document.with_entities(set(document.entities) - strays[number]) if number in strays else document
+        document.with_entities(span for span in document.entities if span.start not in strays[number])
+        if number in strays
+        else document
         for number, document in enumerate(documents)
     ]
 

@@ -1,9 +1,10 @@
 """Reading tags of any scheme: IOB1, IOB2, BIOES, BILOU, BMES and bare types."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from lowres_ner.plugin import InputFile, quote
+from lowres_ner.plugin import Finding, InputFile, quote
 
 PREFIXED = re.compile(r"([BIESLUM])-(\S(?:.*\S)?)")
 # What people type for a prefixed tag. None of these is taken for a bare type.
@@ -35,12 +36,14 @@ class TagReader:
         self._bare = 2 * sum(map(_is_bare, named)) > len(named) if named else None
         self._known: dict[str, tuple[str, str]] = {"O": ("O", "")}
         self._marks_starts = self._marks_ends = False
-        self._strays: list[tuple[str, int]] = []
+        self._strays: list[Finding] = []
 
     def spans(self, tokens: Sequence[str], tags: Sequence[str], lines: Sequence[int]) -> list[TokenSpan]:
         """First token, last token and type of each entity."""
         spans: list[TokenSpan] = []
         inside = ""
+        # A document keeps no empty token.
+        empty = [] if all(tokens) else [index for index, token in enumerate(tokens) if not token]
         for index, tag in enumerate(tags):
             if tag == "O" and not inside:
                 continue
@@ -51,7 +54,7 @@ class TagReader:
                 if inside:
                     self._unclosed(tokens[index - 1], tags[index - 1], lines[index - 1])
                 if role in "IE" and not self._bare:
-                    self._stray(tokens[index], tag, lines[index])
+                    self._stray(tokens[index], tag, lines[index], index - bisect_left(empty, index))
                 elif role in "BS" and label != inside:
                     self._marks_starts = True
                 if label:
@@ -60,8 +63,8 @@ class TagReader:
         if inside:
             self._unclosed(tokens[-1], tags[-1], lines[-1])
         if self._marks_starts:
-            for message, line in self._strays:
-                self._file.say("illegal-tag", message, line, "error")
+            for finding in self._strays:
+                self._file.report(finding)
             self._strays.clear()
         return spans
 
@@ -71,15 +74,16 @@ class TagReader:
             self._file.say("scheme", message, None, "note")
         elif self._strays:
             message = "entities open with I- throughout, so the tags are read as IOB1."
-            self._file.say("scheme", message, self._strays[0][1], "note")
+            self._file.report(Finding("note", "scheme", message, self._strays[0].source))
 
-    def _stray(self, token: str, tag: str, line: int) -> None:
-        if self._marks_starts or len(self._strays) < _REMEMBERED:
+    def _stray(self, token: str, tag: str, line: int, index: int) -> None:
+        if self._file.labelled and (self._marks_starts or len(self._strays) < _REMEMBERED):
             message = (
                 f"tag {quote(tag)} on {quote(token)} continues no entity. Correct it, or let "
                 '"lowres-ner convert" rewrite the file: it starts a new entity there.'
             )
-            self._strays.append((message, line))
+            opening = index if token and tag.startswith("I-") else None
+            self._strays.append(Finding("error", "illegal-tag", message, self._file.at(line), opening))
 
     def _unclosed(self, token: str, tag: str, line: int) -> None:
         if self._marks_ends and self._marks_starts:

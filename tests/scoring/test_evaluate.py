@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import lowres_ner
+
 
 def conll(*records):
     return "".join("".join(f"{pair.replace('/', ' ')}\n" for pair in record.split()) + "\n" for record in records)
@@ -83,3 +85,13 @@ def test_a_report_is_not_overwritten_without_force(evaluate, tmp_path):
     arguments = conll(FIRST, "Tashi/O stayed/O"), "--report", "page.html"
     assert [evaluate(*arguments, *more).exit_code for more in ((), (), ("--force",))] == [0, 2, 0]
     assert "1 missed" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_only_the_entity_that_a_stray_tag_opens_is_dropped_in_any_format_of_tags(tmp_path):
+    gold, columns, records = (tmp_path / name for name in ("gold.conll", "columns.conll", "records.jsonl"))
+    gold.write_text("Dolma B-PER\nmet O\nDolma B-PER\n", "utf-8")
+    columns.write_text("Dolma B-PER\n# a remark\nmet O\nDolma I-PER\n", "utf-8")
+    records.write_text('{"tokens": ["Dolma", "", "met", "Dolma"], "ner_tags": ["B-PER", "O", "O", "I-PER"]}', "utf-8")
+    for predictions in (columns, records):
+        scores = lowres_ner.evaluate(gold, predictions=predictions)
+        assert (scores["precision"], scores["recall"], scores["lenient"]["f1"]) == (1, 0.5, 1)

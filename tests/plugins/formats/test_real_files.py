@@ -3,7 +3,7 @@ import pytest
 import lowres_ner
 from lowres_ner.errors import DataError
 
-# Entities, as each folder's SOURCE.md counts them.
+# Entities, as counted without this project's readers.
 FORMATS = {
     "bioes-bmes/flair_bioes.txt": 12,
     "bioes-bmes/resume_dev.char.bmes": 165,
