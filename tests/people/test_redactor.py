@@ -36,6 +36,12 @@ def rules(fake):
         ("گۇۋاھچى 1: زوڭتاي (张伟) كەلدى.", "گۇۋاھچى 1: [PERSON-1] ([PERSON-2]) كەلدى."),
         ("سوتچى: ئا. قوڭراق", "سوتچى: [PERSON-1]"),
         ("Bügün guwahchi erkin qongraq keldi.", "Bügün guwahchi [PERSON-1] keldi."),
+        ("سوتچى: زوڭتاي بېلىقچى\nكاتىپ ئاق قوڭراق", "سوتچى: [PERSON-1]\nكاتىپ [PERSON-2]"),
+        ("جاۋابكار زوڭتاي تاغلىق (张伟)، ئەر.", "جاۋابكار [PERSON-1] ([PERSON-2])، ئەر."),
+        ("جاۋابكار زوڭتاي تاغلىق، ئەر.", "جاۋابكار [PERSON-1]، ئەر."),
+        ("گۇۋاھچىلار مەڭلىك قوڭراق ۋە ياسىن كەلدى.", "گۇۋاھچىلار [PERSON-1] ۋە [PERSON-2] كەلدى."),
+        ("كاتىپ: مەڭلىك قوڭراق\nپۇلنى مەڭلىككە بەردى.", "كاتىپ: [PERSON-1]\nپۇلنى [PERSON-1] بەردى."),
+        ("جاۋابكار زوڭتاي كەلدى، ياسىن كەتتى.", "جاۋابكار [PERSON-1] كەلدى، [PERSON-2] كەتتى."),
         ("[PERSON-1] بىلەن مەمەت", "[PERSON-1] بىلەن [PERSON-2]"),
     ],
 )
@@ -184,3 +190,8 @@ def test_putting_the_hidden_spans_back_gives_the_original(rules, parts):
         rebuilt, position = rebuilt + text[position : span.start] + placeholder, span.end
     assert rebuilt + text[position:] == redaction.text
     assert "a@b" not in redaction.text and "13900001234" not in redaction.text
+
+
+def test_a_first_name_keeps_its_placeholder_when_the_model_takes_in_an_everyday_word(fake):
+    redactor = Redactor(fake({"زوڭتاي": "B-NHCS", "قوڭراق": "I-NHCS", "پۇلنى": "I-NHCS"}))
+    assert redactor("زوڭتاي قوڭراق كەلدى. زوڭتاي پۇلنى ئالدى.").placeholders == ["[NHCS-1]"] * 2

@@ -6,6 +6,8 @@ _COMMAS = frozenset(",،、，")
 # A family name that is also an everyday word is short.
 _SHORT = 4
 _INITIAL = 2
+# The most words that a role has on a signature line.
+_LONGEST_ROLE = 4
 
 
 def mark_names(sheet: Sheet, lexicon: Lexicon) -> None:
@@ -15,6 +17,8 @@ def mark_names(sheet: Sheet, lexicon: Lexicon) -> None:
             sheet.mark_person(index)
         elif sheet.entries[index].kind == "both":
             sheet.doubts.add(index)
+        if index + 1 < len(sheet):
+            finder.fill_slot(index)
     for index in range(len(sheet)):
         if sheet.is_person(index):
             finder.complete(index)
@@ -58,6 +62,31 @@ class _Finder:
             or (sheet.key(index + 1) in _COMMAS and sheet.has_cue(index + 2, "sex"))
             or (self._informed and self._is_proper(index))
         )
+
+    def fill_slot(self, first: int) -> None:
+        """Two words that stand between a role and the end of a phrase are a name, though one is an everyday word."""
+        sheet, second, after = self._sheet, first + 1, first + 2
+        pair = (first, second)
+        if not (self._informed and any(map(self._fits, pair)) and sheet.follows_role(first)):
+            return
+        if sheet.opens_line(second) or not all(map(self._is_bare, pair)):
+            return
+        line_ends = after == len(sheet) or sheet.opens_line(after)
+        signed = line_ends and any(map(sheet.opens_line, range(max(0, first - _LONGEST_ROLE - 1), first + 1)))
+        comma = sheet.key(after) in _COMMAS
+        particulars = sheet.key(after) == "(" or (comma and sheet.has_cue(after + 1, "sex"))
+        listed = comma or sheet.has_cue(after, "and")
+        if signed or particulars or (listed and self._fits(second)):
+            self._join(first, second)
+            sheet.given.add(first)
+        elif listed:  # The second word may be a verb.
+            sheet.doubts.add(second)
+
+    def _is_bare(self, index: int) -> bool:
+        """Whether this is a word with no case ending, no meaning to the rules, and any capital that a name needs."""
+        sheet, entry = self._sheet, self._sheet.entries[index]
+        other = entry.inflected or entry.cues or sheet.ends_role(index) or (self._cased and self._small[index])
+        return entry.key.isalpha() and not other
 
     def complete(self, index: int) -> None:
         """Take in the rest of the name that has this word, and its neighbours if it stands in a list."""

@@ -50,7 +50,7 @@ def by_name(sheets: Sequence[Sheet], lexicon: Lexicon, people: Sequence[str]) ->
                 bearers[part, position == 0].add(identity)
     votes: dict[Identity, Counter[str]] = defaultdict(Counter)
     for position, (_, sheet, words) in enumerate(mentions):
-        if identities[position][0] == PERSON and len(words) == 1:
+        if identities[position][0] == PERSON and len(identities[position][1:]) == 1:
             part = identities[position][1]
             if len(candidates := bearers[part, True] or bearers[part, False]) == 1:
                 (identities[position],) = candidates
@@ -71,7 +71,10 @@ def _identity(sheet: Sheet, words: range, stems: Stems) -> Identity:
     named = [
         index
         for index in words
-        if sheet.entries[index].kind != "word" or sheet.key(index).isdigit() or sheet.has_cue(index + 1, "title")
+        if sheet.entries[index].kind != "word"
+        or index in sheet.given
+        or sheet.key(index).isdigit()
+        or sheet.has_cue(index + 1, "title")
     ]
     telling = named if person and named else words
     parts = (stems.find(sheet.key(index)) or "" for index in telling)

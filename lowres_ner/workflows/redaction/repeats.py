@@ -42,9 +42,10 @@ def mark_repeats(sheets: Sequence[Sheet], lexicon: Lexicon, spaced: bool) -> Non
             if (named or (person and len(mention) > 1)) and len(mention) <= _LONGEST_PHRASE:
                 phrases |= dict.fromkeys(_readings(sheet, mention, lexicon), label)
             # Someone whose whole name is an everyday word is known by that word.
-            whole = person and len(mention) == 1 and sheet.follows_role(mention.start)
-            if whole and len(sheet.key(mention.start)) > _SAFE_PREFIX and not sheet.ends_role(mention.start):
-                named = list(mention)
+            whole = len(mention) == 1 and sheet.follows_role(mention.start)
+            known_by = person and (whole or mention.start in sheet.given)
+            if known_by and len(sheet.key(mention.start)) > _SAFE_PREFIX and not sheet.ends_role(mention.start):
+                named = sorted({mention.start, *named})
             for index in named:
                 if not spaced:
                     if person and index + 1 in mention:

@@ -63,6 +63,8 @@ class Sheet:
         self.doubts: set[int] = set()
         self.spared: set[int] = set()
         """Words that the model gives to a kind of person that the user chose to leave."""
+        self.given: set[int] = set()
+        """Words whose place shows them to be a given name, whatever else they mean."""
         self._people, self._lexicon = people | {PERSON}, lexicon
 
     def __len__(self) -> int:
