@@ -66,6 +66,8 @@ def read_inputs(
     """
     paths, language = list(paths), as_language(language)
     if not paths:
+        if format and format != PLAIN_TEXT:
+            raise UsageError(f"stdin is read as plain text. To read {format}, name its file, or /dev/stdin.")
         yield from map(within_limit, _stdin(whole))
     for named in paths:
         for path in _guarded(_listed(named), on_error):

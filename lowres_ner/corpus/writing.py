@@ -1,6 +1,7 @@
 """Writing documents in any format, to a stream, a file or a folder."""
 
 import gzip
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,8 @@ from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
 __all__ = ["is_line_based", "lines", "record", "refuse_input", "writable", "write"]
+
+log = logging.getLogger("lowres_ner")
 
 
 def writable(format: str) -> Format:
@@ -79,6 +82,9 @@ def write(
                 report(Finding("warning", "older-files", message))
         elif isinstance(out, str | os.PathLike):
             _write_file(Path(out), pieces(chosen, documents, output), force)
+            named = registry.formats.get(Path(out).suffix[1:].lower())
+            if named and named.suffix and named.suffix != chosen.suffix:
+                log.warning("%s holds %s, despite its name. For %s, pass --to %s.", out, chosen.name, *[named.name] * 2)
         else:
             (out or sys.stdout).writelines(pieces(chosen, documents, output))
 

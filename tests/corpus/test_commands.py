@@ -126,3 +126,10 @@ def test_compare_gives_rates_by_type_and_lists_differences_across_formats(cli, s
     assert [difference["kind"] for difference in result["differences"]] == ["type", "only-b"]
     assert 'a.jsonl:1: A has PER "Erkin", B has ORG "Erkin"' in cli("compare", a, b).stdout
     assert cli("compare", a, save("c.conll", CONLL)).exit_code == 1
+
+
+def test_an_output_named_like_another_format_is_pointed_out(cli, tmp_path):
+    source = tmp_path / "in.conll"
+    source.write_text("Dolma B-PER\nleft O\n", "utf-8")
+    assert "--to conll" in cli("convert", source, "--out", tmp_path / "a.conll").stderr
+    assert cli("convert", source, "--to", "huggingface", "--out", tmp_path / "a.jsonl").stderr == ""

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lowres_ner import read, read_inputs
-from lowres_ner.errors import DataError
+from lowres_ner.errors import DataError, UsageError
 
 
 def texts(*paths, **options):
@@ -90,3 +90,8 @@ def test_a_line_past_the_limit_is_refused(save, monkeypatch):
     monkeypatch.setattr("lowres_ner.plugin.input_file.MAX_LINE", 10)
     with pytest.raises(DataError, match=r"a\.txt:2: this line has over 10"):
         texts(save("a.txt", "short\n" + "long " * 3))
+
+
+def test_a_format_named_for_stdin_is_refused_and_not_read_as_plain_text():
+    with pytest.raises(UsageError, match="name its file"):
+        list(read_inputs([], format="jsonl"))
