@@ -20,7 +20,7 @@ SURELY_OUTSIDE = 0.999
 
 
 def softmax(scores: NDArray[Any]) -> NDArray[Any]:
-    shifted = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shifted: NDArray[Any] = np.exp(scores - scores.max(axis=1, keepdims=True))
     shifted /= shifted.sum(axis=1, keepdims=True)
     return shifted
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pluggy
 
@@ -100,7 +100,7 @@ extractors = Registry("vocabulary extractor", "lowres_ner_extractors", Extractor
 initialisers = Registry("embedding initialiser", "lowres_ner_initialisers", Initialiser)
 methods = Registry("method", "lowres_ner_methods", Method)
 commands = Registry("command", "lowres_ner_commands", Command)
-ALL = (
+ALL: tuple[Registry[Any], ...] = (
     languages, encoders, formats, text_extractors, datasets, schemas, recipes, extractors, initialisers,
     methods, commands,
 )  # fmt: skip

@@ -32,7 +32,10 @@ class OnnxBackend:
         options.enable_mem_pattern = False  # It would keep a plan for every length.
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            # The fused SkipLayerNormalization is several times slower on a CPU than its two parts.
+            self._session = onnxruntime.InferenceSession(
+                path, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise DataError(f"this cannot be loaded ({error}). Restore it from a copy.", path) from error
         self._pool = ThreadPoolExecutor(cores())

@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 OPSET = 17
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
-_FUSED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization")
+_FUSED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,8 @@ class _Graph:
         return self.op("Mul", floats, self.op("Gather", scales[:, None], ids))
 
     def add_norm(self, x: str, skip: str, norm: Any) -> str:
-        return self.op("SkipLayerNormalization", x, skip, _array(norm.weight), _array(norm.bias), epsilon=norm.eps)
+        total = self.op("Add", x, skip)
+        return self.op("LayerNormalization", total, _array(norm.weight), _array(norm.bias), epsilon=norm.eps)
 
 
 def fused_graph(model: Any, int8: bool) -> onnx.ModelProto:

@@ -50,7 +50,7 @@ class Trainer:
             self.model.set_attn_implementation("eager")
         self.model.to(self.accelerator.device)
         weights = list(self.model.parameters())
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [weight for weight in weights if weight.ndim > 1]},
             {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0.0},
         ]
