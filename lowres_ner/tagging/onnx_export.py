@@ -1,22 +1,32 @@
 """Writing a classifier as one ONNX file."""
 
 import logging
+import random
 import tempfile
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import onnx
 import torch
 
-from lowres_ner.files import staged
+from lowres_ner.encoding.windows import Windower
+from lowres_ner.files import read_json, staged
+from lowres_ner.tagging.loading import USED_PIECES_FILE
 from lowres_ner.tagging.onnx_graph import OPSET, fits, fused_graph
 
 
-def write_onnx(model: Any, path: Path, int8: bool) -> None:
+def sample_window(folder: Path, windower: Windower) -> list[int]:
+    """Pieces of the training text at random. A layer's large channels hardly depend on what it reads."""
+    used = random.Random(0).choices(read_json(folder / USED_PIECES_FILE) or [windower.pieces.unknown], k=100)
+    return windower.cut([id] for id in used)[0].ids
+
+
+def write_onnx(model: Any, path: Path, int8: bool, sample: Sequence[int]) -> None:
     with staged(path) as scratch:
         if fits(model.config):
-            onnx.save(fused_graph(model, int8), scratch)
+            onnx.save(fused_graph(model, int8, sample), scratch)
         else:
             _trace(model, scratch, int8)
 

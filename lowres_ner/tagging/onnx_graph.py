@@ -4,15 +4,19 @@ ONNX Runtime's optimiser fuses attention only in graphs that it recognises, and 
 traces to one that it does not. Written this way attention is always fused, and export takes a second.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 OPSET = 17
+# Of 0, 0.35, 0.5 and 0.7, this kept XLM-R's int8 logits nearest to float32 on validation text.
+SMOOTHING = 0.35
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
 _FUSED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
 
@@ -63,8 +67,9 @@ def _quantised(weights: NDArray[np.float32], axis: int, peak: int) -> tuple[NDAr
 
 
 class _Graph:
-    def __init__(self, int8: bool) -> None:
-        self.int8 = int8
+    def __init__(self, int8: bool, peaks: Mapping[Any, NDArray[np.float32]]) -> None:
+        self.int8, self.peaks = int8, peaks
+        self.smoothed: dict[str, str] = {}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -83,6 +88,12 @@ class _Graph:
         weights, bias = _array(module.weight).T, _array(module.bias)
         if not self.int8:
             return self.op("Add", self.op("MatMul", x, weights), bias)
+        # A few input channels are far larger than the rest, and would use up the input's one scale. So part of
+        # their size moves into the weights, as in SmoothQuant (Xiao et al. 2023).
+        sizes = np.maximum(self.peaks[module], 1e-2) ** SMOOTHING
+        if x not in self.smoothed:
+            self.smoothed[x] = self.op("Mul", x, 1 / sizes)
+        x, weights = self.smoothed[x], weights * sizes[:, None]
         # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which eight would overflow.
         return self.op("DynamicQuantizeMatMul", x, *_quantised(weights, 0, peak=63), "", bias)
 
@@ -98,9 +109,27 @@ class _Graph:
         return self.op("LayerNormalization", total, _array(norm.weight), _array(norm.bias), epsilon=norm.eps)
 
 
-def fused_graph(model: Any, int8: bool) -> onnx.ModelProto:
-    """From `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags)."""
-    graph, embeddings, config = _Graph(int8), model.base_model.embeddings, model.config
+def _input_peaks(model: Any, sample: Sequence[int]) -> dict[Any, NDArray[np.float32]]:
+    """The largest input that each channel of each linear layer gets for these pieces."""
+    peaks: dict[Any, NDArray[np.float32]] = {}
+
+    def note(module: Any, inputs: tuple[torch.Tensor]) -> None:
+        peaks[module] = _array(inputs[0].abs().flatten(0, -2).amax(dim=0))
+
+    hooks = [part.register_forward_pre_hook(note) for part in model.modules() if isinstance(part, torch.nn.Linear)]
+    with torch.no_grad():
+        model(input_ids=torch.tensor([sample]))
+    for hook in hooks:
+        hook.remove()
+    return peaks
+
+
+def fused_graph(model: Any, int8: bool, sample: Sequence[int]) -> onnx.ModelProto:
+    """From `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags).
+
+    `sample` is a window of pieces on which to measure the size of each layer's inputs.
+    """
+    graph, embeddings, config = _Graph(int8, _input_peaks(model, sample)), model.base_model.embeddings, model.config
     positions = _array(embeddings.position_embeddings.weight)
     if "roberta" in config.model_type:
         positions = positions[config.pad_token_id + 1 :]

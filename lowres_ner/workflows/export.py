@@ -14,10 +14,11 @@ from lowres_ner.tagging.loading import (
     USED_PIECES_FILE,
     WEIGHTS_FILE,
     checked_manifest,
+    load_windower,
     model_folder,
 )
 from lowres_ner.tagging.manifest import MANIFEST
-from lowres_ner.tagging.onnx_export import write_onnx
+from lowres_ner.tagging.onnx_export import sample_window, write_onnx
 from lowres_ner.vocab.trimming import trim
 
 
@@ -36,10 +37,11 @@ def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
     network = pretrained.model().eval()
     network.set_input_embeddings(torch.nn.Embedding.from_pretrained(network.get_input_embeddings().weight[kept]))
     network.config.vocab_size = len(kept)
+    sample = [kept.index(id) for id in sample_window(source, load_windower(source))]
     settings = network.config.lowres_ner
     with staged(target) as folder:
         folder.mkdir()
-        write_onnx(network, folder / ONNX_FILE, int8=ONNX_FILE in manifest.files)
+        write_onnx(network, folder / ONNX_FILE, int8=ONNX_FILE in manifest.files, sample=sample)
         tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         write_json(
             folder / "config.json",

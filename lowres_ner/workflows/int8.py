@@ -8,7 +8,7 @@ from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import ONNX_FILE, load_windower
 from lowres_ner.tagging.onnx_backend import OnnxBackend
-from lowres_ner.tagging.onnx_export import write_onnx
+from lowres_ner.tagging.onnx_export import sample_window, write_onnx
 from lowres_ner.tagging.torch_backend import TorchBackend
 from lowres_ner.training.hardware import release_memory
 from lowres_ner.workflows.job import Job
@@ -36,7 +36,7 @@ def add_int8(job: Job, folder: Path) -> tuple[bool, str]:
 
 def _try(job: Job, folder: Path) -> tuple[bool, str]:
     model, windower = Pretrained(str(folder.absolute())).model().eval(), load_windower(folder)
-    write_onnx(model, folder / ONNX_FILE, int8=True)
+    write_onnx(model, folder / ONNX_FILE, int8=True, sample=sample_window(folder, windower))
     exact = WindowScorer(windower, TorchBackend(model))
     quick = WindowScorer(windower, OnnxBackend(folder / ONNX_FILE))
     valid = job.splits.valid
