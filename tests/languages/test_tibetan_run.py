@@ -6,7 +6,15 @@ from lowres_ner.testing.encoders import tiny_encoder
 from lowres_ner.text import Span
 
 EXAMPLE = Path(__file__).parents[2] / "examples/tibetan/label-studio.json"
-SETTINGS = ("train.epochs=15", "train.rate=5e-3", "train.batch_size=4", "baseline=false", "export.int8=false")
+SETTINGS = (
+    "train.epochs=15",
+    "train.word_dropout=0",
+    "train.resplit=0",
+    "train.rate=5e-3",
+    "train.batch_size=4",
+    "baseline=false",
+    "export.int8=false",
+)
 
 
 def spans_in(path):
