@@ -132,6 +132,8 @@ class LanguageContract:
                 "train.rate": 5e-3,
                 "train.batch_size": 2,
                 "train.name_swap": 0,
+                "train.word_dropout": 0,
+                "train.resplit": 0,
                 "baseline": False,
                 "export.int8": False,
             },

@@ -17,6 +17,8 @@ from lowres_ner.text import Document
 from lowres_ner.training.recipe import Recipe, flatten
 
 THRESHOLDS = (0.0, 0.4, 0.5, 0.6)
+# With fewer validation entities, the choice among them would be chance.
+ENTITIES_FOR_THRESHOLD = 100
 LIBRARIES = ("lowres-ner", "torch", "transformers", "tokenizers", "accelerate", "onnxruntime")
 
 
@@ -110,7 +112,10 @@ class Job:
             kept = [doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged]
             return float(score(self.splits.valid, kept, self.language)["f1"])
 
-        return max(((f1(threshold), threshold) for threshold in THRESHOLDS), key=lambda pair: pair[0])
+        enough = sum(len(document.entities) for document in self.splits.valid) >= ENTITIES_FOR_THRESHOLD
+        return max(
+            ((f1(threshold), threshold) for threshold in (THRESHOLDS if enough else [0.0])), key=lambda pair: pair[0]
+        )
 
     @property
     def corpus(self) -> Corpus:
@@ -120,6 +125,11 @@ class Job:
         return Corpus(
             self.language, self.script, self.schema, self.splits.train, self.splits.valid, self.text, validate
         )
+
+    def count_words(self, documents: Sequence[Document]) -> int:
+        """Tokens where a record has them, else words between whitespace or, if unspaced, the splitter's."""
+        split = str.split if self.language.script(self.script).spaced else self.language.words
+        return sum(len(document.tokens or split(document.text)) for document in documents)
 
     def with_splits(self, **parts: Any) -> "Job":
         return replace(self, splits=replace(self.splits, **parts))

@@ -19,7 +19,6 @@ from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.card import write_card
 from lowres_ner.tagging.loading import has_gpu
 from lowres_ner.tagging.manifest import text_hash
-from lowres_ner.text import Document
 from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.run_folder import METRICS
@@ -51,7 +50,7 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
     scored = {name: part for name, part in job.parts.items() if part and name != "train"}
     started = time.monotonic()
     predicted = {name: job.tag(scorer, part, tagging["threshold"]) for name, part in scored.items()}
-    tagging["words_per_second"] = sum(map(_count_words, scored.values())) / (time.monotonic() - started)
+    tagging["words_per_second"] = sum(map(job.count_words, scored.values())) / (time.monotonic() - started)
     scores = {name: analyse(part, predicted[name], language, splits.train) for name, part in scored.items()}
     baseline = _baseline(job)
     if folded:
@@ -89,7 +88,7 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
             "terms": splits.terms,
             "starter": splits.starter,
             "records": {name: len(part) for name, part in job.parts.items()},
-            "words": {name: _count_words(part) for name, part in job.parts.items()},
+            "words": {name: job.count_words(part) for name, part in job.parts.items()},
         },
         "valid": scores["valid"],
         "test": scores.get("test"),
@@ -106,7 +105,7 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
 
 
 def _baseline(job: Job) -> dict[str, Any]:
-    cost = _count_words(job.splits.train) * len(job.corpus.tags)
+    cost = job.count_words(job.splits.train) * len(job.corpus.tags)
     if (
         not job.recipe.baseline
         or job.recipe.method == BASELINE
@@ -126,7 +125,3 @@ def _baseline(job: Job) -> dict[str, Any]:
             for name in ("valid", "test")
         }
     return {"method": BASELINE, **scores}
-
-
-def _count_words(documents: Sequence[Document]) -> int:
-    return sum(len(document.tokens or document.text.split()) for document in documents)

@@ -27,8 +27,11 @@ def spans_in(path):
 
 def test_a_span_before_a_fused_particle_survives_training_prediction_and_export(cli, tmp_path):
     run, encoder = tmp_path / "run", tiny_encoder(tmp_path / "encoder")
+    # The tiny model only has to learn the records by heart, so they also pick its epoch.
     settings = (f"--set={setting}" for setting in SETTINGS)
-    trained = cli("run", "--lang", "bo", "--encoder", encoder, "--data", EXAMPLE, "--out", run, *settings)
+    trained = cli(
+        "run", "--lang", "bo", "--encoder", encoder, "--train", EXAMPLE, "--valid", EXAMPLE, "--out", run, *settings
+    )
     assert trained.exit_code == 0, trained.stderr
     assert (run / "report.html").is_file()
 
