@@ -73,7 +73,7 @@ class TrainSettings(_Section):
 class DistillSettings(_Section):
     teacher: str = ""
     """A run or model folder whose scores to learn from. `distill` sets it."""
-    augment: Annotated[float, Field(ge=0)] = 1.0
+    augment: Annotated[float, Field(ge=0)] = 0.5
     """How much augmented text the teacher labels each epoch, as a multiple of the training text."""
 
 
