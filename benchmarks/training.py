@@ -40,7 +40,7 @@ def ours(splits, records) -> float:
 
     job = prepare(language, splits, (), resolve_recipe(encoder="mbert"), None)
     setup = set_up(job.corpus, job.recipe)
-    lessons = gold_tags(examples(records, language, job.script), job.corpus, job.recipe)
+    lessons = gold_tags(examples(records, language, job.script), job.corpus, job.recipe, setup.schedule.mention_swap)
     (steps,) = plan_epochs(
         lessons, setup.windower, setup.widened, replace(setup.schedule, epochs=1), seed=0, processes=1
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError, field_serializer
 
@@ -13,6 +13,7 @@ from lowres_ner.plugin import Language, Schema
 
 MANIFEST = "lowres_ner.json"
 FORMAT_VERSION = 1
+Precision = Literal["float32", "int8", "int8-blocks"]
 
 
 class Manifest(BaseModel):
@@ -24,6 +25,8 @@ class Manifest(BaseModel):
     label_schema: Schema
     threshold: float = 0.0
     """Entities with this score or less are left out."""
+    precision: Precision = "float32"
+    """The arithmetic that the run found accurate enough for an ONNX copy."""
     version: str = ""
     """A short hash of the files."""
     files: dict[str, int] = {}

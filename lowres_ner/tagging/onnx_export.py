@@ -14,6 +14,7 @@ import torch
 from lowres_ner.encoding.windows import Windower
 from lowres_ner.files import read_json, staged
 from lowres_ner.tagging.loading import USED_PIECES_FILE
+from lowres_ner.tagging.manifest import Precision
 from lowres_ner.tagging.onnx_graph import OPSET, fits, fused_graph
 
 
@@ -23,12 +24,17 @@ def sample_window(folder: Path, windower: Windower) -> list[int]:
     return windower.cut([id] for id in used)[0].ids
 
 
-def write_onnx(model: Any, path: Path, int8: bool, sample: Sequence[int]) -> None:
+def int8_precisions(model: Any) -> list[Precision]:
+    """The kinds of int8 that this model can be written in, the fastest first."""
+    return ["int8", "int8-blocks"] if fits(model.config) else ["int8"]
+
+
+def write_onnx(model: Any, path: Path, precision: Precision, sample: Sequence[int]) -> None:
     with staged(path) as scratch:
         if fits(model.config):
-            onnx.save(fused_graph(model, int8, sample), scratch)
+            onnx.save(fused_graph(model, precision, sample), scratch)
         else:
-            _trace(model, scratch, int8)
+            _trace(model, scratch, int8=precision != "float32")
 
 
 class _AtFirsts(torch.nn.Module):

@@ -14,11 +14,14 @@ import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from lowres_ner.tagging.manifest import Precision
+
 OPSET = 17
 # Of 0, 0.35, 0.5 and 0.7, this kept XLM-R's int8 logits nearest to float32 on validation text.
 SMOOTHING = 0.35
+BLOCK = 128
 FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
-_FUSED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
+_FUSED = ("DynamicQuantizeMatMul", "Gelu", "MatMulNBits", "MultiHeadAttention")
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,8 @@ def _quantised(weights: NDArray[np.float32], axis: int, peak: int) -> tuple[NDAr
 
 
 class _Graph:
-    def __init__(self, int8: bool, peaks: Mapping[Any, NDArray[np.float32]]) -> None:
-        self.int8, self.peaks = int8, peaks
+    def __init__(self, precision: Precision, inputs: Mapping[Any, NDArray[np.float32]]) -> None:
+        self.precision, self.inputs = precision, inputs
         self.smoothed: dict[str, str] = {}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -86,19 +89,33 @@ class _Graph:
 
     def linear(self, x: str, module: Any) -> str:
         weights, bias = _array(module.weight).T, _array(module.bias)
-        if not self.int8:
+        if self.precision == "float32":
             return self.op("Add", self.op("MatMul", x, weights), bias)
+        if self.precision == "int8-blocks":
+            return self._in_blocks(x, weights.T, bias)
         # A few input channels are far larger than the rest, and would use up the input's one scale. So part of
         # their size moves into the weights, as in SmoothQuant (Xiao et al. 2023).
-        sizes = np.maximum(self.peaks[module], 1e-2) ** SMOOTHING
+        sizes = np.maximum(np.abs(self.inputs[module]).max(axis=0), 1e-2) ** SMOOTHING
         if x not in self.smoothed:
             self.smoothed[x] = self.op("Mul", x, 1 / sizes)
         x, weights = self.smoothed[x], weights * sizes[:, None]
         # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which eight would overflow.
-        return self.op("DynamicQuantizeMatMul", x, *_quantised(weights, 0, peak=63), "", bias)
+        rounded, scales = _quantised(weights, 0, peak=63)
+        # Inputs are far from zero on average, so rounding shifts each output. The bias takes that shift back.
+        shift = (self.inputs[module].mean(axis=0) / sizes) @ (rounded * scales - weights)
+        return self.op("DynamicQuantizeMatMul", x, rounded, scales, "", bias - shift)
+
+    def _in_blocks(self, x: str, rows: NDArray[np.float32], bias: NDArray[np.float32]) -> str:
+        """A scale for each block of channels, in the weights and in each piece's input. Closer to float, and slower."""
+        outputs, channels = rows.shape
+        blocks = np.pad(rows, ((0, 0), (0, -channels % BLOCK))).reshape(outputs, -1, BLOCK)
+        rounded, scales = _quantised(blocks, 2, peak=127)
+        unsigned = (rounded.astype(np.int16) + 128).astype(np.uint8)
+        sizes = {"K": channels, "N": outputs, "bits": 8, "block_size": BLOCK}
+        return self.op("MatMulNBits", x, unsigned, scales, "", "", bias, accuracy_level=4, **sizes)  # Level 4 is int8.
 
     def lookup(self, table: NDArray[np.float32], ids: str) -> str:
-        if not self.int8:
+        if self.precision == "float32":
             return self.op("Gather", table, ids)
         rows, scales = _quantised(table, 1, peak=127)
         floats = self.op("Cast", self.op("Gather", rows, ids), to=TensorProto.FLOAT)
@@ -109,27 +126,28 @@ class _Graph:
         return self.op("LayerNormalization", total, _array(norm.weight), _array(norm.bias), epsilon=norm.eps)
 
 
-def _input_peaks(model: Any, sample: Sequence[int]) -> dict[Any, NDArray[np.float32]]:
-    """The largest input that each channel of each linear layer gets for these pieces."""
-    peaks: dict[Any, NDArray[np.float32]] = {}
+def _linear_inputs(model: Any, sample: Sequence[int]) -> dict[Any, NDArray[np.float32]]:
+    """What each linear layer is given for these pieces, a row a piece."""
+    given: dict[Any, NDArray[np.float32]] = {}
 
     def note(module: Any, inputs: tuple[torch.Tensor]) -> None:
-        peaks[module] = _array(inputs[0].abs().flatten(0, -2).amax(dim=0))
+        given[module] = _array(inputs[0].flatten(0, -2))
 
     hooks = [part.register_forward_pre_hook(note) for part in model.modules() if isinstance(part, torch.nn.Linear)]
     with torch.no_grad():
         model(input_ids=torch.tensor([sample]))
     for hook in hooks:
         hook.remove()
-    return peaks
+    return given
 
 
-def fused_graph(model: Any, int8: bool, sample: Sequence[int]) -> onnx.ModelProto:
+def fused_graph(model: Any, precision: Precision, sample: Sequence[int]) -> onnx.ModelProto:
     """From `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags).
 
-    `sample` is a window of pieces on which to measure the size of each layer's inputs.
+    `sample` is a window of pieces on which to measure each layer's inputs.
     """
-    graph, embeddings, config = _Graph(int8, _input_peaks(model, sample)), model.base_model.embeddings, model.config
+    graph = _Graph(precision, _linear_inputs(model, sample))
+    embeddings, config = model.base_model.embeddings, model.config
     positions = _array(embeddings.position_embeddings.weight)
     if "roberta" in config.model_type:
         positions = positions[config.pad_token_id + 1 :]

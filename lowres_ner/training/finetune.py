@@ -54,7 +54,7 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
         log.info("The teacher is labelling text for the student.")
         objective = teacher_scores(labelled, corpus, recipe, load(recipe.distill.teacher).scorer)
     else:
-        objective = gold_tags(labelled, corpus, recipe)
+        objective = gold_tags(labelled, corpus, recipe, schedule.mention_swap)
     epochs = plan_epochs(objective, windower, widened, schedule, recipe.seed, cluster.size())
     used = {id for steps in epochs for step in steps for batch in step for item in batch for id in item.window.ids}
     model.set_input_embeddings(PartlyFrozenEmbedding(model.get_input_embeddings(), used | {encoder.unknown}))

@@ -1,7 +1,8 @@
-"""Swapping people's mentions for invented names, so that a corpus of masked names still teaches real ones."""
+"""Swapping mentions, so that a model learns where they stand and not only which ones it has seen."""
 
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from lowres_ner.encoding.examples import Example
 from lowres_ner.plugin import Language, Schema
@@ -12,31 +13,52 @@ FULL_NAME_SHARE = 0.7
 SPLICED_SHARE = 0.3
 
 
+class MentionSwapper:
+    """Replaces mentions with others of their type from the same examples."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._mentions: defaultdict[str, list[list[str]]] = defaultdict(list)
+        for example in examples:
+            for label, words in _runs(example):
+                self._mentions[label].append(words)
+
+    def __call__(self, example: Example, rng: random.Random, rate: float) -> Example:
+        if rate <= 0:
+            return example
+        return _replaced(example, lambda label, own: rng.choice(self._mentions[label]) if rng.random() < rate else own)
+
+
 def swap_names(
     examples: Sequence[Example], language: Language, schema: Schema, rng: random.Random, rate: float
 ) -> list[Example]:
-    """Replace the share `rate` of person mentions. A new name keeps the case of the mention it replaces."""
+    """Replace the share `rate` of person mentions, so that a corpus of masked names still teaches real ones.
+
+    A new name keeps the case of the mention it replaces.
+    """
     people = {entity_type.name for entity_type in schema.types if entity_type.person}
     if not language.given_names or not people or rate <= 0:
         return list(examples)
     naming = naming_of(language)
     letters = set("".join(language.given_names))
-    swapped = []
-    for example in examples:
-        forms: list[str] = []
-        tags: list[str] = []
-        # Names in one script would be noise in a corpus of another.
-        readable = not letters.isdisjoint("".join(example.forms))
-        for label, words in _mentions(example):
-            if readable and label in people and rng.random() < rate:
-                words = _invent(words[-1], language, naming, rng)
-            forms += words
-            tags += [f"B-{label}"] + [f"I-{label}"] * (len(words) - 1) if label else ["O"] * len(words)
-        swapped.append(Example(forms, tags))
-    return swapped
+
+    def invented(label: str, words: list[str]) -> list[str]:
+        return _invent(words[-1], language, naming, rng) if label in people and rng.random() < rate else words
+
+    # Names in one script would be noise in a corpus of another.
+    return [own if letters.isdisjoint("".join(own.forms)) else _replaced(own, invented) for own in examples]
 
 
-def _mentions(example: Example) -> list[tuple[str, list[str]]]:
+def _replaced(example: Example, replacement: Callable[[str, list[str]], list[str]]) -> Example:
+    forms: list[str] = []
+    tags: list[str] = []
+    for label, own in _runs(example):
+        words = replacement(label, own) if label else own
+        forms += words
+        tags += [f"B-{label}"] + [f"I-{label}"] * (len(words) - 1) if label else ["O"] * len(words)
+    return Example(forms, tags)
+
+
+def _runs(example: Example) -> list[tuple[str, list[str]]]:
     """The words in runs, each with its label: one run a mention, and "" for the words between."""
     runs: list[tuple[str, list[str]]] = []
     for form, tag in zip(example.forms, example.tags, strict=True):

@@ -1,7 +1,6 @@
 """What each epoch teaches: the gold tags, or a teacher's scores."""
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -9,8 +8,7 @@ import numpy as np
 from lowres_ner.encoding.decoding import softmax
 from lowres_ner.encoding.examples import Example, word_forms
 from lowres_ner.plugin import Corpus, Scorer
-from lowres_ner.text import tags_to_spans
-from lowres_ner.training.mentions import swap_names
+from lowres_ner.training.mentions import MentionSwapper, swap_names
 from lowres_ner.training.plan import Lesson
 from lowres_ner.training.recipe import Recipe
 
@@ -20,11 +18,13 @@ GOLD_WEIGHT = 0.5
 MENTION_SWAP = 0.5
 
 
-def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe) -> Objective:
+def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, mention_swap: float) -> Objective:
     numbers = {tag: number for number, tag in enumerate(corpus.tags)}
+    swap = MentionSwapper(labelled)
 
     def lessons(rng: random.Random) -> list[Lesson]:
-        swapped = swap_names(labelled, corpus.language, corpus.schema, rng, recipe.train.name_swap)
+        swapped = [swap(example, rng, mention_swap) for example in labelled]
+        swapped = swap_names(swapped, corpus.language, corpus.schema, rng, recipe.train.name_swap)
         return [(example.forms, np.array([numbers[tag] for tag in example.tags], np.int64)) for example in swapped]
 
     return lessons
@@ -32,26 +32,16 @@ def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe) -> Ob
 
 def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, teacher: Scorer) -> Objective:
     """Each epoch: the training text, freshly augmented copies, and as many passages again of unlabelled text."""
-    gold = gold_tags(labelled, corpus, recipe)
+    gold = gold_tags(labelled, corpus, recipe, mention_swap=0.0)
     unlabelled = list(word_forms(corpus.text, corpus.language, corpus.script))
     one_hot = np.eye(len(corpus.tags), dtype=np.float32)
-    mentions: defaultdict[str, list[list[str]]] = defaultdict(list)
-    for example in labelled:
-        for label, start, end in _mentions(example):
-            mentions[label].append(example.forms[start:end])
+    swap = MentionSwapper(labelled)
     known: dict[tuple[str, ...], np.ndarray] = {}
-
-    def augmented(example: Example, rng: random.Random) -> list[str]:
-        forms = list(example.forms)
-        for label, start, end in reversed(_mentions(example)):
-            if rng.random() < MENTION_SWAP:
-                forms[start:end] = rng.choice(mentions[label])
-        return forms
 
     def lessons(rng: random.Random) -> list[Lesson]:
         tagged = gold(rng)
         copies = rng.choices(labelled, k=round(recipe.distill.augment * len(labelled)))
-        extra = [augmented(example, rng) for example in copies]
+        extra = [swap(example, rng, MENTION_SWAP).forms for example in copies]
         extra += rng.sample(unlabelled, min(len(unlabelled), len(labelled)))
         wanted = dict.fromkeys(map(tuple, [*(forms for forms, _ in tagged), *extra]))
         new = [forms for forms in wanted if forms not in known]
@@ -62,10 +52,3 @@ def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, 
         ]
 
     return lessons
-
-
-def _mentions(example: Example) -> list[tuple[str, int, int]]:
-    count = len(example.forms)
-    return [
-        (span.label, span.start, span.end) for span in tags_to_spans(example.tags, range(count), range(1, count + 1))
-    ]

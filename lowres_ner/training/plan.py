@@ -39,6 +39,7 @@ class Schedule:
     batch_size: int | None
     word_dropout: float
     resplit: float
+    mention_swap: float
 
 
 def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int) -> Schedule:
@@ -56,7 +57,9 @@ def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, la
     # The share of words seen once is about the share of a new text's words that will be unseen.
     counts = Counter(form for example in examples for form in example.forms)
     unseen = min(sum(count == 1 for count in counts.values()) / words, 0.25)
+    mention_swap = 0.4 if unseen >= 0.15 else 0.0
     return Schedule(
+        mention_swap=mention_swap if train.mention_swap == "auto" else train.mention_swap,
         word_dropout=0.4 * unseen if train.word_dropout == "auto" else train.word_dropout,
         resplit=1.2 * unseen if train.resplit == "auto" else train.resplit,
         window=window,

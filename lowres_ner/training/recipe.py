@@ -62,6 +62,8 @@ class TrainSettings(_Section):
     """The share of words to hide behind the unknown piece. Auto: 0.4 times the share that occur once."""
     resplit: Share | Auto = "auto"
     """The share of words whose new pieces are cut smaller. Auto: 1.2 times the share that occur once."""
+    mention_swap: Share | Auto = "auto"
+    """The share of mentions to swap for others of their type. Auto: 0.4 if 15% of words occur once, else 0."""
     name_swap: Share = 0.15
     """The share of people's names to swap for invented ones each epoch, if the language lists names."""
     precision: Literal["auto", "bf16", "float32"] = "auto"

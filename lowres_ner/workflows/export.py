@@ -41,7 +41,7 @@ def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
     settings = network.config.lowres_ner
     with staged(target) as folder:
         folder.mkdir()
-        write_onnx(network, folder / ONNX_FILE, int8=ONNX_FILE in manifest.files, sample=sample)
+        write_onnx(network, folder / ONNX_FILE, manifest.precision, sample)
         tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         write_json(
             folder / "config.json",

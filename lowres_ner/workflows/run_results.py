@@ -18,7 +18,7 @@ from lowres_ner.scoring.analysis import analyse
 from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.card import write_card
 from lowres_ner.tagging.loading import has_gpu
-from lowres_ner.tagging.manifest import text_hash
+from lowres_ner.tagging.manifest import Precision, text_hash
 from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.run_folder import METRICS
@@ -34,13 +34,14 @@ QUICK_BASELINE = 3_000_000
 def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[Job, Path]]) -> None:
     folder, splits, language = work / "model", job.splits, job.language
     tagging: dict[str, Any] = {"backend": job.recipe.method, "note": ""}
+    precision: Precision = "float32"
     if job.recipe.method == "transformer":
         from lowres_ner.workflows.int8 import add_int8
         from lowres_ner.workflows.vocab import coverage_of_model
 
         log.info("The model is saved. Preparing it for fast tagging.")
-        kept, note = add_int8(job, folder) if job.recipe.export.int8 else (False, "export.int8 is off")
-        tagging = {"backend": "onnx-int8" if kept and not has_gpu() else "torch", "note": note}
+        precision, note = add_int8(job, folder) if job.recipe.export.int8 else (precision, "export.int8 is off")
+        tagging = {"backend": "torch" if precision == "float32" or has_gpu() else f"onnx-{precision}", "note": note}
         extra = extra | {"coverage": coverage_of_model(job, folder)}
     scorer = job.method.load(folder)
     if folded:  # The final model has trained on the validation records, so the folds choose for it.
@@ -66,6 +67,7 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
     manifest = job.manifest.sealed(folder).model_copy(
         update={
             "threshold": tagging["threshold"],
+            "precision": precision,
             "scores": {
                 name: {key: found[key] for key in ("precision", "recall", "f1")} for name, found in scores.items()
             },

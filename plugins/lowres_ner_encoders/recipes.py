@@ -19,6 +19,7 @@ PRESETS = [
                 "attention_dropout": 0.1,
                 "word_dropout": 0.0,
                 "resplit": 0.0,
+                "mention_swap": 0.0,
                 "name_swap": 0.0,
             },
         },

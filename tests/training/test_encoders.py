@@ -87,7 +87,7 @@ def test_each_kind_of_encoder_expands_learns_and_exports(build, tiny_encoders, q
     model, windower = Pretrained(str(folder)).model().eval(), load_windower(folder)
     passages = [text.split()[: 3 + 9 * number] for number, text in enumerate(texts)]
     expected = np.concatenate(WindowScorer(windower, TorchBackend(model))(passages))
-    write_onnx(model, tmp_path / "float.onnx", int8=False, sample=[4, 5])
+    write_onnx(model, tmp_path / "float.onnx", "float32", sample=[4, 5])
     found = np.concatenate(WindowScorer(windower, OnnxBackend(tmp_path / "float.onnx"))(passages))
     np.testing.assert_allclose(found, expected, atol=1e-3)
 

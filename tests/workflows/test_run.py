@@ -132,6 +132,15 @@ def test_int8_that_disagrees_with_float_is_not_kept(quick_run, tmp_path, monkeyp
     assert not (tmp_path / "model" / "model.onnx").exists()
 
 
+def test_int8_in_blocks_is_tried_next_and_exported(quick_run, small_corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("lowres_ner.tagging.onnx_graph.SMOOTHING", -8)
+    run = quick_run(tmp_path / "run")
+    assert run.metrics["tagging"]["backend"] == "onnx-int8-blocks"
+    documents = list(lowres_ner.read(small_corpus))
+    exported = lowres_ner.load(lowres_ner.export(run, tmp_path / "small"))
+    assert list(exported.pipe(documents)) == list(lowres_ner.load(run).pipe(documents))
+
+
 def test_an_earlier_run_as_encoder_keeps_the_types_that_it_shares(trained, quick_run, small_corpus, tmp_path):
     documents = [
         document.with_entities(span for span in document.entities if span.label == "NT")
