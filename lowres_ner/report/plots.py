@@ -30,6 +30,8 @@ def lines(series: Mapping[str, Points], x_title: str, y_title: str) -> Markup:
             style = ("-", "--", ":")[number // 10 % 3]  # There are ten colours.
             axes.plot(*zip(*points, strict=True), style, marker="o", markersize=3, label=name)
         axes.set(xlabel=x_title, ylabel=y_title)
+        if all(float(x).is_integer() for points in series.values() for x, _ in points):
+            axes.locator_params(axis="x", integer=True)
         axes.grid(alpha=0.25)
         if any(series):
             axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
