@@ -43,7 +43,8 @@ def summarise(result: Any) -> None:
             continue
         line = f"{title}: F1 {scores['f1']:.1%}, precision {scores['precision']:.1%}, recall {scores['recall']:.1%}"
         if (rival := metrics.get("baseline", {}).get(f"{split}_f1")) is not None:
-            line += f" (CRF: F1 {rival:.1%}{', so the CRF wins: try --recipe crf' if rival > scores['f1'] else ''})"
+            wins = round(rival, 3) > round(scores["f1"], 3)
+            line += f" (CRF: F1 {rival:.1%}{', so the CRF wins: try --recipe crf' * wins})"
         click.echo(line)
     click.echo(f"Report: {result.folder / 'report.html'}")
     click.echo(f"Tag with: lowres-ner predict --model {shlex.quote(str(result.folder))} FILE")

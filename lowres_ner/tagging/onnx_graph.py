@@ -151,6 +151,7 @@ def fused_graph(model: Any, precision: Precision, sample: Sequence[int]) -> onnx
     positions = _array(embeddings.position_embeddings.weight)
     if "roberta" in config.model_type:
         positions = positions[config.pad_token_id + 1 :]
+    positions = positions[: config.lowres_ner["window"]]
     if hasattr(embeddings, "token_type_embeddings"):
         positions = positions + _array(embeddings.token_type_embeddings.weight)[0]
     length = graph.op("Shape", "input_ids", start=1)

@@ -55,7 +55,8 @@ class Job:
             (recipe["vocab"], "word_list"),
         ):
             if section[key] and Path(section[key]).exists():
-                section[key] = Path(section[key]).resolve().name
+                path = Path(section[key]).resolve()
+                section[key] = (path.parent if path.name == "model" else path).name
         terms = [self.splits.terms]
         for model in self.earlier:
             if model.data_terms != self.splits.terms and model.data_terms:

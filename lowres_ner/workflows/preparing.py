@@ -19,7 +19,7 @@ from lowres_ner.workflows.unlabelled import read_text, without_held_out
 
 log = logging.getLogger("lowres_ner")
 # The starter corpus is easy, and a first run should be short.
-STARTER_EPOCHS = 4
+STARTER_EPOCHS = 3
 
 
 def prepare(
