@@ -5,14 +5,14 @@ import json
 import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Final
+from typing import Any
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import InputFile
 from lowres_ner.plugin.findings import logged
 
 Row = tuple[int, list[str]]
-_DIALECTS: Final = (
+_DIALECTS: tuple[tuple[str, Any], ...] = (
     ("\t", csv.QUOTE_NONE),
     ("\t", csv.QUOTE_MINIMAL),
     (",", csv.QUOTE_MINIMAL),
