@@ -1,5 +1,6 @@
 """The processes of one `torchrun` or `accelerate launch`. A lone process never imports torch for this."""
 
+import atexit
 import os
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -27,8 +28,10 @@ def join() -> None:
 
     # Without a GPU, Accelerate must be told so, or each process takes itself for the only one.
     # The timeout is long because the others wait while the first scores and writes.
-    joined = PartialState(cpu=not torch.cuda.is_available(), timeout=timedelta(days=7)).num_processes
-    if joined != size():
+    state = PartialState(cpu=not torch.cuda.is_available(), timeout=timedelta(days=7))
+    # A group's threads can abort a process that ends while they still hold tensors.
+    atexit.register(state.destroy_process_group)
+    if (joined := state.num_processes) != size():
         raise LowresNerError(
             f"WORLD_SIZE is {size()}, but {joined} processes joined. Start it with torchrun, or unset WORLD_SIZE."
         )

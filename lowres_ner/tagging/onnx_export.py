@@ -68,8 +68,9 @@ def _trace(model: Any, path: Path, int8: bool) -> None:
             dynamo=False,
         )
         if int8:
-            logging.disable(logging.WARNING)  # The quantiser gives advice on the root logger.
+            # The quantiser gives advice on the root logger, which would give itself a lasting handler for that.
+            logging.root.addHandler(silence := logging.NullHandler())
             try:
                 quantize_dynamic(traced, path, per_channel=True, reduce_range=True)
             finally:
-                logging.disable(logging.NOTSET)
+                logging.root.removeHandler(silence)
