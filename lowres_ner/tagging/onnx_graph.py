@@ -146,7 +146,7 @@ def fused_graph(model: Any, precision: Precision, sample: Sequence[int]) -> onnx
 
     `sample` is a window of pieces on which to measure each layer's inputs.
     """
-    graph = _Graph(precision, _linear_inputs(model, sample))
+    graph = _Graph(precision, _linear_inputs(model, sample) if precision == "int8" else {})
     embeddings, config = model.base_model.embeddings, model.config
     positions = _array(embeddings.position_embeddings.weight)
     if "roberta" in config.model_type:

@@ -41,7 +41,7 @@ def add_int8(job: Job, folder: Path) -> tuple[Precision, str]:
 
 def _try(job: Job, folder: Path) -> tuple[Precision, str]:
     model, windower = Pretrained(str(folder.absolute())).model().eval(), load_windower(folder)
-    enough = sum(len(document.entities) for document in job.splits.valid) >= ENOUGH_ENTITIES
+    enough = job.valid_entities >= ENOUGH_ENTITIES
     judge = (_by_validation if enough else _by_agreement)(job, WindowScorer(windower, TorchBackend(model)))
     notes = []
     for precision in int8_precisions(model):

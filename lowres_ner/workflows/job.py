@@ -41,6 +41,10 @@ class Job:
     def parts(self) -> dict[str, Sequence[Document]]:
         return {"train": self.splits.train, "valid": self.splits.valid, "test": self.splits.test}
 
+    @property
+    def valid_entities(self) -> int:
+        return sum(len(document.entities) for document in self.splits.valid)
+
     @cached_property
     def manifest(self) -> Manifest:
         hashes = {
@@ -113,10 +117,8 @@ class Job:
             kept = [doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged]
             return float(score(self.splits.valid, kept, self.language)["f1"])
 
-        enough = sum(len(document.entities) for document in self.splits.valid) >= ENTITIES_FOR_THRESHOLD
-        return max(
-            ((f1(threshold), threshold) for threshold in (THRESHOLDS if enough else [0.0])), key=lambda pair: pair[0]
-        )
+        thresholds = THRESHOLDS if self.valid_entities >= ENTITIES_FOR_THRESHOLD else (0.0,)
+        return max(((f1(threshold), threshold) for threshold in thresholds), key=lambda pair: pair[0])
 
     @property
     def corpus(self) -> Corpus:
