@@ -1,0 +1,134 @@
+"""Store what this release writes, for later releases' tests: python scripts/store_models.py
+
+Run it once for each new format version. It trains tiny models on invented text, keeps their text files, and
+swaps their weights for the formula in tests/stored/arrays.py.
+"""
+
+import json
+import runpy
+import shutil
+import tempfile
+from contextlib import chdir, suppress
+from itertools import product
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import onnx
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+import lowres_ner
+from lowres_ner.tagging.manifest import FORMAT_VERSION, MANIFEST, read_manifest
+from lowres_ner.testing.encoders import tiny_encoder
+from lowres_ner.text import Document, Span
+
+STORED = Path(__file__).absolute().parent.parent / "tests" / "stored"
+ARRAYS = runpy.run_path(str(STORED / "arrays.py"))
+PEOPLE, PLACES, VERBS = ("ئەركىن تۇرسۇن", "گۈلنار"), ("قەشقەرگە", "غۇلجىغا"), ("باردى", "كەلدى", "كۆچتى")
+# The second is longer than a window, and the third has presentation forms, a tatweel and a foreign word.
+TEXTS = (
+    "ئەركىن تۇرسۇن قەشقەرگە باردى.",
+    "گۈلنار 2019-يىلى غۇلجىغا كۆچتى، ئەركىن تۇرسۇن قەشقەرگە كەلدى، ئاندىن ئىككىسى خوتەنگە باردى.",
+    "\ufb94ۈلنار Nokia بىلەن غۇلجى\N{ARABIC TATWEEL}غا كەلدى.",
+)
+GRID = """lang = "ug"
+data = "corpus.jsonl"
+recipes = ["crf"]
+"""
+LSTM = {"options.hidden": 4, "options.epochs": 1, "baseline": False}
+TRANSFORMER = {"model.layers": 1, "model.window": 16, "train.epochs": 1, "export.int8": False, "baseline": False}
+
+
+def corpus() -> list[Document]:
+    return [
+        Document(f"{who} {where} {verb}.", [Span(0, len(who), "PER"), Span(len(who) + 1, len(f"{who} {where}"), "LOC")])
+        for who, where, verb in product(PEOPLE, PLACES, VERBS)
+    ]
+
+
+def train(kept: Path) -> None:
+    """Fill `kept`, working in the current folder so that no file names a path."""
+    lowres_ner.write(corpus(), "corpus.jsonl")
+    Path("grid.toml").write_text(GRID, encoding="utf-8")
+    lowres_ner.benchmark("grid.toml", "benchmark")
+    shutil.copytree("benchmark/cells", kept / "benchmark" / "cells")
+    for name in ("corpus.jsonl", "grid.toml"):
+        shutil.copy(name, kept)
+    with (
+        patch("lowres_ner.workflows.run_stages.write_results", side_effect=KeyboardInterrupt),
+        suppress(KeyboardInterrupt),
+    ):
+        lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out=kept / "interrupted")
+    for method in ("bilstm", "bilstm-cnn-crf"):
+        run = lowres_ner.run("ug", data="corpus.jsonl", recipe=method, settings=LSTM, out=method)
+        shutil.copytree(run.folder / "model", kept / method)
+    run = lowres_ner.run("ug", tiny_encoder(Path("tiny")), data="corpus.jsonl", settings=TRANSFORMER, out="run")
+    model = shutil.copytree(run.folder / "model", kept / "transformer")
+    shutil.copy(run.folder / "recipe.toml", kept / "transformer.toml")
+    read_manifest(model).model_copy(update={"precision": "int8"}).save(run.folder / "model")
+    lowres_ner.export(run, kept / "export")
+    for name in ("README.md", "report.html", ".lock"):
+        for path in kept.rglob(name):
+            path.unlink()
+
+
+def described(value: NDArray[Any], peak: float) -> dict[str, Any]:
+    about: dict[str, Any] = {"dtype": value.dtype.name, "shape": value.shape}
+    if value.dtype.name in ("int32", "int64"):
+        return about | {"values": value.ravel().tolist()}
+    return about | {"peak": peak}
+
+
+def describe(path: Path) -> None:
+    """Replace a binary file with its description."""
+    if path.suffix == ".onnx":
+        model = onnx.load(path)
+        arrays = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+        # Scales and rounded weights keep their sizes. With this head, no two tags are near a tie.
+        peaks = {name: float(f"{abs(value).max():.1g}") for name, value in arrays.items()}
+        peaks |= zip(model.graph.node[-1].input[1:], (0.5, 0.7), strict=True)
+        del model.graph.initializer[:]
+        Path(f"{path}.graph.txt").write_text(onnx.printer.to_text(model) + "\n", encoding="utf-8")
+    else:
+        arrays = load_file(path)
+        peaks = {name: 0.05 if "bias" in name else 0.7 for name in arrays}
+    about = {name: described(value, peaks[name]) for name, value in sorted(arrays.items())}
+    write_lines(Path(f"{path}{ARRAYS['SUFFIX']}"), about)
+    path.unlink()
+
+
+def write_lines(path: Path, entries: dict[str, Any]) -> None:
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entries.items())
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def record(kept: Path) -> None:
+    """Build the models as the test will, seal them, and note what they find."""
+    ARRAYS["write_binaries"](built := shutil.copytree(kept, Path("built")))
+    found: dict[str, Any] = {"texts": TEXTS}
+    for folder in sorted(path.parent for path in built.rglob(MANIFEST)):
+        for place in (folder, kept / folder.relative_to(built)):
+            read_manifest(folder).sealed(folder).save(place)
+        tagger = lowres_ner.load(folder)
+        found[tagger.manifest.method if folder.name == "model" else folder.name] = [
+            [[span.start, span.end, span.label, round(span.score or 0, 3)] for span in document.entities]
+            for document in tagger.pipe(TEXTS)
+        ]
+    write_lines(kept / "entities.json", found)
+
+
+def main() -> None:
+    target = STORED / f"format-{FORMAT_VERSION}"
+    if target.exists():
+        raise SystemExit(f"{target} stands for what users have stored, so it is never written again.")
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        train(kept := Path("kept"))
+        for path in [*kept.rglob("*.safetensors"), *kept.rglob("*.onnx")]:
+            describe(path)
+        record(kept)
+        shutil.copytree(kept, target)
+
+
+if __name__ == "__main__":
+    main()

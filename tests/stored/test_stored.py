@@ -1,0 +1,63 @@
+"""What users have stored keeps working. `scripts/store_models.py` wrote the folders, and they are never edited."""
+
+import json
+import runpy
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import lowres_ner
+from lowres_ner.tagging.manifest import FORMAT_VERSION
+from lowres_ner.training.recipe import flatten
+
+HERE = Path(__file__).parent
+CELL = "benchmark/cells/corpus-crf-seed0-640a7ffda5"
+write_binaries = runpy.run_path(str(HERE / "arrays.py"))["write_binaries"]
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    write_binaries(folder := shutil.copytree(HERE / "format-1", tmp_path / "stored"))
+    monkeypatch.chdir(folder)
+
+
+def assert_recorded(folder, kind):
+    recorded = json.loads(Path("entities.json").read_bytes())
+    found = [span for document in lowres_ner.load(folder).pipe(recorded["texts"]) for span in document.entities]
+    wanted = [span for spans in recorded[kind] for span in spans]
+    assert [[span.start, span.end, span.label] for span in found] == [span[:3] for span in wanted]
+    assert [span.score for span in found] == pytest.approx([span[3] for span in wanted], abs=0.01)
+
+
+def test_the_format_that_this_release_writes_is_stored():
+    assert (HERE / f"format-{FORMAT_VERSION}").is_dir(), "Run scripts/store_models.py."
+
+
+@pytest.mark.parametrize("kind", ["transformer", "export", "crf", "bilstm", "bilstm-cnn-crf"])
+def test_a_stored_model_gives_its_recorded_entities(kind):
+    assert_recorded(CELL if kind == "crf" else kind, kind)
+
+
+def test_a_stored_transformer_can_be_exported():
+    assert_recorded(lowres_ner.export("transformer", "small"), "transformer")
+
+
+def test_a_stored_recipe_trains_on_from_a_stored_model(cli):
+    arguments = ("--lang", "ug", "--data", "corpus.jsonl", "--encoder", "transformer", "--out", "again")
+    assert cli("run", "--recipe", "transformer.toml", *arguments).exit_code == 0
+    before, after = (
+        flatten(tomllib.loads(Path(name).read_text())) for name in ("transformer.toml", "again/recipe.toml")
+    )
+    assert {key for key in before if before[key] != after[key]} == {"encoder"}
+
+
+def test_a_stored_cell_is_finished_and_fills_its_row():
+    (row,) = lowres_ner.benchmark("grid.toml", "benchmark", tables_only=True)["rows"]
+    assert (row["status"], row["reference"], row["f1"]) == ("finished", "crf", 1)
+
+
+def test_a_stored_unfinished_run_goes_on_with_the_model_that_it_had_trained():
+    lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out="interrupted")
+    assert_recorded("interrupted", "crf")
