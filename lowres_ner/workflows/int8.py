@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lowres_ner.encoding.windows import WindowScorer
 from lowres_ner.plugin import Scorer
-from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import ONNX_FILE, load_windower
 from lowres_ner.tagging.manifest import Precision
@@ -70,7 +69,7 @@ def _by_agreement(job: Job, exact: Scorer) -> Judge:
     def judge(quick: Scorer) -> tuple[bool, str]:
         found = job.tag(quick, sample)
         same = [document.entities for document in expected] == [document.entities for document in found]
-        agreement = 1.0 if same else score(expected, found, job.language)["f1"]
+        agreement = 1.0 if same else job.f1(expected, found)
         return agreement >= LEAST_AGREEMENT, f"agrees with float32 at {100 * agreement:.2f} F1 on the training text"
 
     return judge

@@ -22,6 +22,10 @@ ENTITIES_FOR_THRESHOLD = 100
 LIBRARIES = ("lowres-ner", "torch", "transformers", "tokenizers", "accelerate", "onnxruntime")
 
 
+def above(tagged: Sequence[Document], threshold: float) -> list[Document]:
+    return [doc.with_entities(span for span in doc.entities if (span.score or 0) > threshold) for doc in tagged]
+
+
 @dataclass(frozen=True)
 class Job:
     language: Language
@@ -106,19 +110,17 @@ class Job:
 
         return cluster.shared_map(work, documents) if shared else work(documents)
 
-    def f1(self, scorer: Scorer, documents: Sequence[Document], threshold: float = 0.0) -> float:
-        return float(score(documents, self.tag(scorer, documents, threshold), self.language)["f1"])
+    def f1(self, gold: Sequence[Document], predicted: Sequence[Document]) -> float:
+        return float(score(gold, predicted, self.language)["f1"])
 
     def validate(self, scorer: Scorer, shared: bool = False) -> tuple[float, float]:
-        """The best validation F1 that a threshold gives, and the lowest threshold that gives it."""
-        tagged = self.tag(scorer, self.splits.valid, shared=shared)
+        return self.best_threshold(self.tag(scorer, self.splits.valid, shared=shared))
 
-        def f1(threshold: float) -> float:
-            kept = [doc.with_entities(e for e in doc.entities if (e.score or 0) > threshold) for doc in tagged]
-            return float(score(self.splits.valid, kept, self.language)["f1"])
-
+    def best_threshold(self, tagged: Sequence[Document]) -> tuple[float, float]:
+        """The best F1 that a threshold gives the tagged validation part, and the lowest threshold that gives it."""
         thresholds = THRESHOLDS if self.valid_entities >= ENTITIES_FOR_THRESHOLD else (0.0,)
-        return max(((f1(threshold), threshold) for threshold in thresholds), key=lambda pair: pair[0])
+        tried = ((self.f1(self.splits.valid, above(tagged, threshold)), threshold) for threshold in thresholds)
+        return max(tried, key=lambda pair: pair[0])
 
     @property
     def corpus(self) -> Corpus:

@@ -15,12 +15,11 @@ from lowres_ner.files import read_json, write_json, write_text
 from lowres_ner.plugin import registry
 from lowres_ner.report.run import render_run
 from lowres_ner.scoring.analysis import analyse
-from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.card import write_card
 from lowres_ner.tagging.loading import has_gpu
 from lowres_ner.tagging.manifest import Precision, text_hash
 from lowres_ner.training.recipe import resolve_recipe
-from lowres_ner.workflows.job import Job
+from lowres_ner.workflows.job import Job, above
 from lowres_ner.workflows.run_folder import METRICS
 
 log = logging.getLogger("lowres_ner")
@@ -44,20 +43,21 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
         tagging = {"backend": "torch" if precision == "float32" or has_gpu() else f"onnx-{precision}", "note": note}
         extra = extra | {"coverage": coverage_of_model(job, folder)}
     scorer = job.method.load(folder)
+    scored = {name: part for name, part in job.parts.items() if part and name != "train"}
+    started = time.monotonic()
+    predicted = {name: job.tag(scorer, part) for name, part in scored.items()}
+    tagging["words_per_second"] = sum(map(job.count_words, scored.values())) / (time.monotonic() - started)
     if folded:  # The final model has trained on the validation records, so the folds choose for it.
         tagging["threshold"] = statistics.median(read_json(place / FOLD_THRESHOLD) for _, place in folded)
     else:
-        tagging["threshold"] = job.validate(scorer)[1]
-    scored = {name: part for name, part in job.parts.items() if part and name != "train"}
-    started = time.monotonic()
-    predicted = {name: job.tag(scorer, part, tagging["threshold"]) for name, part in scored.items()}
-    tagging["words_per_second"] = sum(map(job.count_words, scored.values())) / (time.monotonic() - started)
+        tagging["threshold"] = job.best_threshold(predicted["valid"])[1]
+    predicted = {name: above(tagged, tagging["threshold"]) for name, tagged in predicted.items()}
     scores = {name: analyse(part, predicted[name], language, splits.train) for name, part in scored.items()}
     baseline = _baseline(job)
     if folded:
         # Every record has now been trained on, so the validation score is that of the folds' predictions.
         found = [list(read(place / FOLD_PREDICTIONS, "jsonl")) for _, place in folded]
-        f1 = [score(fold.splits.test, own, language)["f1"] for (fold, _), own in zip(folded, found, strict=True)]
+        f1 = [job.f1(fold.splits.test, own) for (fold, _), own in zip(folded, found, strict=True)]
         extra = extra | {"folds": {"f1": f1, "mean": statistics.mean(f1), "deviation": statistics.stdev(f1)}}
         scored["valid"] = [document for fold, _ in folded for document in fold.splits.test]
         predicted["valid"] = [document for own in found for document in own]
@@ -121,9 +121,7 @@ def _baseline(job: Job) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         rival.method.train(corpus, rival.recipe, Path(folder))
         scorer = rival.method.load(Path(folder))
-        threshold = rival.validate(scorer)[1]
-        scores = {
-            f"{name}_f1": rival.f1(scorer, job.parts[name], threshold) if job.parts[name] else None
-            for name in ("valid", "test")
-        }
-    return {"method": BASELINE, **scores}
+    valid_f1, threshold = rival.validate(scorer)
+    test = job.splits.test
+    test_f1 = rival.f1(test, rival.tag(scorer, test, threshold)) if test else None
+    return {"method": BASELINE, "valid_f1": valid_f1, "test_f1": test_f1}
