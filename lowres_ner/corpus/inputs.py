@@ -113,7 +113,7 @@ def _documents(path: Path, language: Language | None, format: str | None, whole:
         elif not format and (reader := guess_reader(file, Match.YES)):
             yield from reader(file)
         elif whole:
-            yield Document(file.text(MAX_DOCUMENT), source=file.at(None))
+            yield Document(file.document_text(), source=file.at(None))
         elif not file.head:
             log.warning("%s: this file is empty.", file.name)
         else:

@@ -8,7 +8,6 @@ from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Finding, InputFile, Language, Match, quote, registry
 from lowres_ner.plugin.findings import Report, logged
-from lowres_ner.plugin.input_file import MAX_DOCUMENT
 from lowres_ner.text import Document, Source
 
 Reader = Callable[[InputFile], Iterator[Document]]
@@ -34,8 +33,7 @@ def guess_reader(file: InputFile, at_least: Match) -> Reader | None:
 
 
 def within_limit(document: Document) -> Document:
-    if len(document.text) > MAX_DOCUMENT:
-        raise DataError(f"this document has over {MAX_DOCUMENT:,} characters. Split it.", document.source)
+    InputFile.check_size(document.source, len(document.text), len(document.tokens or ()))
     return document
 
 

@@ -15,7 +15,7 @@ from lowres_ner.plugin.findings import Finding, Level, Report
 from lowres_ner.plugin.language import Language
 from lowres_ner.text import Source
 
-MAX_DOCUMENT = 20_000_000
+MAX_DOCUMENT, MAX_TOKENS = 20_000_000, 5_000_000
 MAX_LINE = 100_000_000
 MAX_WHOLE_FILE = 500_000_000
 MAX_UNPACKED = 2_000_000_000
@@ -100,15 +100,24 @@ class InputFile:
 
     def text(self, limit: int = MAX_WHOLE_FILE) -> str:
         """The whole text, with its line ends as they are."""
-        too_long = DataError(f"a file read whole may have {limit:,} characters. Split this one.", self.name)
-        if self._size > 4 * limit:
-            raise too_long
+        if self._size > 4 * limit or (self._size > limit and self._length() > limit):
+            raise DataError(f"a file read whole may have {limit:,} characters. Split this one.", self.name)
         with self._open() as stream:
-            text = stream.read(min(limit, self._size) + 1)
-        if len(text) > limit:
-            raise too_long
+            text = stream.read()
         check_text(text, self.name, 1)
         return text
+
+    def document_text(self) -> str:
+        """The whole text, where it is to be one document."""
+        return self.text(MAX_DOCUMENT)
+
+    @staticmethod
+    def check_size(where: Source | None, characters: int = 0, tokens: int = 0) -> None:
+        """Refuse a document that is too long. A reader may ask as one grows, before it fills the memory."""
+        if characters > MAX_DOCUMENT or tokens > MAX_TOKENS:
+            limit = f"{MAX_TOKENS:,} tokens" if tokens > MAX_TOKENS else f"{MAX_DOCUMENT:,} characters"
+            fix = "Split it into sentences or shorter texts." if tokens else "Split it."
+            raise DataError(f"this document has over {limit}. {fix}", where)
 
     def at(self, line: int | None) -> Source:
         return Source(self.name, line)
@@ -166,6 +175,10 @@ class InputFile:
         if size > limit:
             raise DataError(f"this unpacks to over {limit:,} bytes. If that is right, unpack it.", self.name)
         return size
+
+    def _length(self) -> int:
+        with self._open() as stream:
+            return sum(map(len, iter(partial(stream.read, HEAD), "")))
 
     def _open(self) -> IO[str]:
         if not (self._size and self._gzipped):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Finding, Format, InputFile, Match, Output, quote
-from lowres_ner.text import Document, Span
+from lowres_ner.text import Document, Offsets, Span
 from lowres_ner_formats import spans as rules
 from lowres_ner_formats.records import BadRecord
 
@@ -17,7 +17,7 @@ _OTHER_LINE = re.compile(r"[REAMN#][0-9]*\s|\*\s")
 _ONE_LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]+")
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
-Fragments = list[tuple[int, int]]
+Fragments = list[Offsets]
 
 
 def _partner(file: InputFile, suffix: str) -> Path | None:
@@ -41,6 +41,10 @@ def _entries(file: InputFile) -> Iterator[tuple[int, str, Fragments, str]]:
             file.refuse("bad-record", message, number)
 
 
+def _hull(fragments: Fragments) -> Offsets:
+    return min(fragments)[0], max(end for _, end in fragments)
+
+
 def _covers(text: str, fragments: Fragments, copy: str) -> bool:
     return not copy or "".join("".join(text[a:b] for a, b in fragments).split()) == "".join(copy.split())
 
@@ -50,19 +54,19 @@ def read(file: InputFile) -> Iterator[Document]:
     if paths[0] is None or paths[1] is None:
         raise DataError("brat needs a .txt and an .ann file of one name, side by side. Add the other.", file.name)
     texts, labels = replace(file, path=paths[0]), replace(file, path=paths[1])
-    text, entries = texts.text(), list(_entries(labels))
+    text, entries = texts.document_text(), list(_entries(labels))
     if not entries:
         labels.say("no-spans", "this has no span, and is read as a text without entities. Is it finished?")
+    stretches = [pair for _, _, fragments, _ in entries for pair in (*fragments[1:], _hull(fragments))]
+    try:
+        rules.check_cover(text, stretches)
+    except BadRecord as error:
+        raise DataError(str(error), labels.name) from error
     # Git and Notepad change line ends, and brat counts a byte order mark. The spans' own texts show which.
     readings = (text, text.replace("\r\n", "\n"), "\N{BYTE ORDER MARK}" + text)
     fitting = next((r for r in readings if all(_covers(r, entry[2], entry[3]) for entry in entries)), text)
     if fitting != text:
-        texts.say(
-            "offsets",
-            "the spans fit this text with other line ends or a BOM, so it is read so.",
-            None,
-            "note",
-        )
+        texts.say("offsets", "the spans fit this text with other line ends or a BOM, so it is read so.", None, "note")
     spans = []
     for line, label, fragments, copy in entries:
         try:
@@ -75,7 +79,7 @@ def read(file: InputFile) -> Iterator[Document]:
 
 def _span(file: InputFile, line: int, text: str, label: str, fragments: Fragments, copy: str) -> Span:
     rules.checked(text, [rules.make_span(start, end, label) for start, end in fragments])
-    start, end = min(fragments)[0], max(end for _, end in fragments)
+    start, end = _hull(fragments)
     if not _covers(text, fragments, copy):
         rules.checked(text, [Span(start, end, label, text=copy)])
     if len(fragments) > 1 and not _covers(text, [(start, end)], "".join(text[a:b] for a, b in fragments)):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from lowres_ner.errors import DataError
 from lowres_ner.plugin import Finding, Format, InputFile, Match, Output, quote
 from lowres_ner.text import Document
+from lowres_ner_formats.resaved import unquote_cells, was_resaved
 from lowres_ner_formats.tags import OUTSIDE, PREFIXED, TagReader, looks_like_tag
 from lowres_ner_formats.tokens import from_tokens, to_tokens
 
@@ -17,7 +17,6 @@ _SETTING = re.compile(r"#\s*(\w[\w .-]{0,40}?) ?= (.*)")
 _BARE_TYPE = re.compile(r"[A-Z][A-Za-z_-]+")
 # The start of an entity, and not of one of CoNLL-2003's phrases.
 _OPENS = re.compile(r"[BSU]-(?!(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP)$)[A-Za-z]{2}")
-_MAX_TOKENS = 5_000_000
 
 
 def _cells(line: str) -> list[str]:
@@ -43,6 +42,7 @@ class _Layout:
     token: int
     tag: int
     other_tags: list[int]
+    resaved: bool
 
     @property
     def tags(self) -> list[str]:
@@ -50,9 +50,10 @@ class _Layout:
 
 
 def _layout(file: InputFile) -> _Layout:
+    resaved = was_resaved(file.head_lines)
     rows = [
         cells
-        for line in file.head_lines
+        for line in (map(unquote_cells, file.head_lines) if resaved else file.head_lines)
         if (cells := _cells(line)) and cells[0] != "-DOCSTART-"
         if not line.startswith("#") or (looks_like_tag(cells[-1]) and not _SETTING.match(line))
     ]
@@ -73,7 +74,7 @@ def _layout(file: InputFile) -> _Layout:
     ragged = len(widths) > 2 and usual < 0.9 * len(rows)
     token = int(numbered)
     others = [i for i in range(token + 1, width) if i != tag % width and any(_OPENS.match(r[i]) for r in full)]
-    return _Layout(rows, width, ragged, token, -1 if tag == width - 1 else tag, [] if ragged else others)
+    return _Layout(rows, width, ragged, token, -1 if tag == width - 1 else tag, [] if ragged else others, resaved)
 
 
 def match(file: InputFile) -> Match:
@@ -106,6 +107,8 @@ def read(file: InputFile) -> Iterator[Document]:
     lines: list[int] = []
     meta: dict[str, str] = {}
     for number, line in chain(file.lines(), [(0, "")]):
+        if layout.resaved:
+            line = unquote_cells(line)
         cells = _cells(line)
         if not cells or cells[0] == "-DOCSTART-" or (len(cells) == 1 and cells[0].isspace()):
             if tokens:
@@ -128,9 +131,10 @@ def read(file: InputFile) -> Iterator[Document]:
         tokens.append(cells[token_column])
         tags.append(cells[tag_column])
         lines.append(number)
-        if len(tokens) > _MAX_TOKENS:
-            message = f"this record has over {_MAX_TOKENS:,} tokens. Put a blank line after each sentence."
-            raise DataError(message, file.at(lines[0]))
+        if len(tokens) == 1:
+            start, size = file.at(number), 0
+        size += len(tokens[-1])
+        file.check_size(start, size, len(tokens))
     reader.finish()
 
 

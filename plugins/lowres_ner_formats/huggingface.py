@@ -76,6 +76,7 @@ class TaggedRecords:
         if tag_key is None and unfinished(file, line, "this record has no tags"):
             return None
         tokens, spans = fields[token_key], []
+        file.check_size(file.at(line), sum(map(len, tokens)), len(tokens))
         # Numbers need their names, which whoever wants only the texts should not be asked for.
         if tag_key and (file.labelled or all(isinstance(tag, str) for tag in fields[tag_key])):
             if len(fields[tag_key]) != len(tokens):

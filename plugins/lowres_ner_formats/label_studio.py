@@ -47,7 +47,8 @@ def _regions(results: list[Record]) -> list[Record]:
 def _text_key(data: Record, named: Iterable[object], spans: list[Span]) -> str:
     """The field that was labelled: the one that the results name, or else that the spans fit."""
     keys = [key for key, value in data.items() if isinstance(value, str) and key not in _BOOKKEEPING]
-    targets = [key for key in keys if key in named]
+    names = {name for name in named if isinstance(name, str)}
+    targets = [key for key in keys if key in names]
     if len(targets) > 1:
         raise BadRecord(f"both {quote(targets[0])} and {quote(targets[1])} are labelled. Export one at a time.")
     fitting = [key for key in keys if spans and all(data[key][s.start : s.end] == s.text for s in spans)]
@@ -103,7 +104,8 @@ class _Tasks:
             why = "was cancelled" if row.get("was_cancelled") else "has no annotation"
             if rules.unfinished(self._file, line, f"task {quote(row.get('id', '?'))} {why}"):
                 return None
-        fields = {key: value for key, value in row.items() if key not in (*keys, *_BOOKKEEPING)}
+        dropped = {*keys, *_BOOKKEEPING}
+        fields = {key: value for key, value in row.items() if key not in dropped}
         document = self._build(fields, [], spans, line)
         if "id" in row:
             first = self._seen.get(task := (str(row["id"]), document.text))

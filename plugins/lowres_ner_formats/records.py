@@ -1,6 +1,7 @@
 """JSON records, from a file that holds one a line or a list of them."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -19,8 +20,16 @@ _START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 _SPACE = re.compile(r"\s*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"this record is nested over {MAX_NESTING} levels deep. Flatten it."
+
+
+def _finite(digits: str) -> float:
+    if math.isinf(number := float(digits)):
+        raise ValueError(f"{quote(digits)} is too large a number")
+    return number
+
+
 # pandas writes NaN for a missing value, which no other program would read back.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=lambda _: None)
 
 
 class BadRecord(Exception):

@@ -27,6 +27,7 @@ def _match_iob(file: InputFile) -> Match:
 def _read_iob(file: InputFile) -> Iterator[Document]:
     reader = TagReader(file, filter(None, _tags(file)))
     for number, line in file.lines():
+        file.check_size(file.at(number), tokens=line.count(" ") + line.count("\t"))
         if words := _words(line):
             # The fewest bars give the number of columns: a word may hold one too.
             columns = min(2, max(1, min(word.count("|") or 2 for word in words)))

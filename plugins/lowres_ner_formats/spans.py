@@ -7,9 +7,11 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 
 from lowres_ner.plugin import InputFile, quote
-from lowres_ner.text import Span
+from lowres_ner.text import Offsets, Span
 from lowres_ner_formats.records import BadRecord
 
+# Each span keeps a copy of its text, so many long ones could fill the memory from a small file.
+MAX_COVERED = 100_000_000
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
 
@@ -22,9 +24,13 @@ def _offset(value: object) -> int:
     raise BadRecord(f"a span has {quote(value)} for an offset. Give it a whole number as start and as end.")
 
 
+def is_type(name: str) -> bool:
+    return bool(name) and not _CONTROL.search(name)
+
+
 def make_span(start: object, end: object, label: object, score: object = None, text: object = None) -> Span:
     """A span from a file's own values. `text` is what the file says that it covers."""
-    if type(label) not in (str, int) or not str(label).strip() or _CONTROL.search(str(label).strip()):
+    if type(label) not in (str, int) or not is_type(str(label).strip()):
         raise BadRecord(f"the span {quote(start)}-{quote(end)} has {quote(label)} for a type. Name its type.")
     if score is not None and not (isinstance(score, int | float) and abs(score) < 1e300):
         raise BadRecord(f"a span has {quote(score)} for a score. Give it a number, or remove the score.")
@@ -55,19 +61,28 @@ def _squeezed(text: str) -> str:
     return "".join(text.replace("\\n", "").split())
 
 
+def check_cover(text: str, stretches: Iterable[Offsets]) -> None:
+    if sum(len(range(len(text))[start:end]) for start, end in stretches) > MAX_COVERED:
+        raise BadRecord(f"these spans cover over {MAX_COVERED:,} characters together. Correct their offsets.")
+
+
+def _named(span: Span) -> str:
+    return f"the span {span.start}-{span.end} ({quote(span.label)})"
+
+
 def checked(text: str, spans: list[Span]) -> list[Span]:
     """The spans, if each lies in the text and covers what the file says that it does."""
+    check_cover(text, ((span.start, span.end) for span in spans))
     for span in spans:
-        name = f"the span {span.start}-{span.end} ({quote(span.label)})"
         if not 0 <= span.start < span.end <= len(text):
             raise BadRecord(
-                f"{name} is empty or out of range: its text has {len(text)} characters. "
+                f"{_named(span)} is empty or out of range: its text has {len(text)} characters. "
                 "Correct its offsets or remove it."
             )
         found = text[span.start : span.end]
         if span.text and span.text != found and _squeezed(span.text) != _squeezed(found):
             raise BadRecord(
-                f"{name} should cover {quote(span.text)} but covers {quote(found)}. The text or its line "
+                f"{_named(span)} should cover {quote(span.text)} but covers {quote(found)}. The text or its line "
                 "ends changed after it was labelled: restore the text, or correct the offsets."
             )
     return spans

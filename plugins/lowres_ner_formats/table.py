@@ -21,16 +21,7 @@ from lowres_ner_formats.tokens import from_tokens
 _TOKENS = ("word", "token", "words", "tokens", "form")
 _TEXTS = ("text", "sentence")
 _TAGS = ("nertags", "nertag", "ner", "netag", "biotag", "iobtag", "tag", "tags", "label", "labels", "entity")
-_SENTENCES = (
-    "sentenceid",
-    "sentid",
-    "sentenceidx",
-    "sentenceno",
-    "sentno",
-    "sentencenumber",
-    "sentence",
-    "sent",
-)
+_SENTENCES = ("sentenceid", "sentid", "sentenceidx", "sentenceno", "sentno", "sentencenumber", "sentence", "sent")
 _TITLE_ROWS = 20
 _MAX_CELL = 100_000_000
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]{1,9}+"""
@@ -129,7 +120,9 @@ def _items(cell: str) -> list[object]:
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(ast.literal_eval(f"[{','.join(re.findall(_ITEM, cell))}]"))
+            # Item by item, since the syntax tree of a long list takes hundreds of times its size.
+            items = re.findall(_ITEM, cell)
+            return [item[1:-1] if item[0] in "'\"" and "\\" not in item else ast.literal_eval(item) for item in items]
     except (ValueError, SyntaxError) as error:
         raise BadRecord(f"{quote(cell)} is not a list. Write it like ['a', 'b'].") from error
 
@@ -182,7 +175,11 @@ def _token_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
         if not blank:
             if not row[layout.token]:
                 file.say("empty-token", "this row has a tag but no word.", line)
+            if not rows:
+                start, size = file.at(line), 0
             rows.append((row[layout.token], row[layout.tag], line))
+            size += len(row[layout.token])
+            file.check_size(start, size, len(rows))
     reader.finish()
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from lowres_ner.plugin import Finding, InputFile, quote
+from lowres_ner_formats.spans import is_type
 
 PREFIXED = re.compile(r"([BIESLUM])-(\S(?:.*\S)?)")
 # What people type for a prefixed tag. None of these is taken for a bare type.
@@ -94,7 +95,7 @@ class TagReader:
             self._file.say("illegal-tag", message, line, "error")
 
     def _parse(self, tag: str, token: str, line: int) -> tuple[str, str]:
-        prefixed = PREFIXED.fullmatch(tag)
+        prefixed = PREFIXED.fullmatch(tag) if is_type(tag) else None
         if self._bare is None and tag not in OUTSIDE:
             self._bare = _is_bare(tag)
         if prefixed and not self._bare:
@@ -115,6 +116,8 @@ class TagReader:
         if not tag:
             return f"{quote(token)} has no tag. Give it O or PREFIX-TYPE, such as B-PER."
         start = f"tag {quote(tag)} on {quote(token)}"
+        if not is_type(tag):
+            return f"{start} holds a control character. Remove it."
         if PREFIXED.fullmatch(tag):
             return f"{start} has a prefix, but the tags before it have none. Use one scheme throughout."
         if mistyped := MISTYPED.fullmatch(tag):

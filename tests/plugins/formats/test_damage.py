@@ -76,3 +76,16 @@ def test_any_part_of_a_file_may_be_mistyped(file, edits):
     for position, piece in edits:
         parts[position % len(parts)] = piece
     survives(file[0], "".join(parts))
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ('{"text": "a", "entities": [], "b": 1e999}', '1: .*"1e999" is too large a number'),
+        ("a B-X\nb B-X\x01Y\n", "2: .* holds a control character"),
+        (FILES[-1][1].replace("3-4\tc", "1-4\tb c"), "3: two tokens of this sentence overlap"),
+    ],
+)
+def test_what_could_not_be_written_and_read_back_is_refused(read, content, complaint):
+    with pytest.raises(lowres_ner.LowresNerError, match=complaint):
+        read(content)
