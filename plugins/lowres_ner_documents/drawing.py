@@ -15,11 +15,14 @@ from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdffont import PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import resolve1
+from pdfminer.pdftypes import resolve1, stream_value
 from pdfminer.utils import Matrix, apply_matrix_pt, decode_text, get_bound, mult_matrix
 
 from lowres_ner_documents.glyphs import UNKNOWN, Glyph, mark_kashidas
+from lowres_ner_documents.streams import check_bytes
+from lowres_ner_documents.tesseract import Unreadable
 
+MOST_GLYPHS, MOST_FORMS = 200_000, 100_000
 Box = tuple[float, float, float, float]
 _SYMBOLIC, _GUESS = 4, EncodingDB.win2unicode
 _INVISIBLE = 3  # The rendering mode of the text that scanners lay over a picture.
@@ -61,8 +64,22 @@ def _text_of(font: Any, code: int) -> str:
         return UNKNOWN
 
 
+def _check_count(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Unreadable(f"it draws over {most:,} {what}. Split it, or try extract --ocr")
+
+
 class _Interpreter(PDFPageInterpreter):
     device: "_Recorder"
+
+    def execute(self, streams: Sequence[object]) -> None:
+        """A form counts each time that it is drawn, since forms within forms multiply."""
+        for stream in streams:
+            self.device.unpacked += len(stream_value(stream).get_data())
+            check_bytes(self.device.unpacked)
+        self.device.forms += 1
+        _check_count(self.device.forms, MOST_FORMS, "forms")
+        super().execute(streams)
 
     def do_BT(self) -> None:
         super().do_BT()
@@ -86,6 +103,7 @@ class _Recorder(PDFDevice):
         super().__init__(resources)
         self.drawing = Drawing()
         self.run, self.marks_runs = 0, False
+        self.unpacked = self.forms = 0
         self._open: list[tuple[str | None, int]] = []
 
     def begin_tag(self, tag: Any, props: Any = None) -> None:
@@ -131,6 +149,7 @@ class _Recorder(PDFDevice):
                 right = left + width * stretch
                 drawn = (len(glyphs), angle, self.run, (id(font), code))
                 glyphs.append(Glyph(text, left, right, level, height or 1, *drawn))
+                _check_count(len(glyphs), MOST_GLYPHS, "glyphs")
                 self.drawing.invisible += textstate.render == _INVISIBLE
                 spacing = textstate.charspace + textstate.wordspace * (code == 32 and not font.is_multibyte())
                 x, y = (x, y - width + spacing) if upright else (x + width + spacing * scale, y)

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 import numpy as np
@@ -48,7 +49,7 @@ class Line:
 
 
 def find_lines(glyphs: list[Glyph], rules: Rules = ()) -> list[Line]:
-    glyphs = _with_marks(glyphs)
+    glyphs, rules = _with_marks(glyphs), sorted(rules)
     # Where a file draws its spaces, only a wide gap is one more.
     word_gap = 0.22 if any(glyph.text == " " for glyph in glyphs) else _NARROWEST_SPACE
     pieces = [piece for run in _runs(glyphs) for piece in _cut(run, rules)]
@@ -96,7 +97,8 @@ def _sorted(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _ruled(left: float, right: float, y: float, rules: Rules) -> bool:
-    return any(left <= x <= right and bottom - 1 <= y <= top for x, bottom, top in rules)
+    between = rules[bisect_left(rules, (left,)) : bisect_right(rules, (right, inf))]
+    return any(bottom - 1 <= y <= top for _, bottom, top in between)
 
 
 def _cut(run: list[Glyph], rules: Rules) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Lines to text: a paragraph's wrapped lines are joined, and a line break stands only between paragraphs."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import pairwise
 
@@ -88,6 +89,8 @@ def _group(lines: list[Line]) -> list[list[Line]]:
         else:
             blocks.append([line])
     groups: list[list[Line]] = []
+    by_level = sorted(lines, key=lambda line: line.y)
+    levels = [line.y for line in by_level]
     for before, block in zip([[], *blocks], blocks, strict=False):
         kinds = "".join(kinds_of(line.glyphs) for line in block)
         rtl = 2 * kinds.count("R") > kinds.count("L")
@@ -97,8 +100,9 @@ def _group(lines: list[Line]) -> list[list[Line]]:
             groups.append([block[0]])
         for place, (upper, lower) in enumerate(pairwise(block)):
             near = block[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
-            beside = [o for o in lines if abs(o.y - upper.y) < 2 * upper.size and not o.overlaps(upper)]
-            beside = [other for other in beside if not other.overlaps(lower) and other not in near]
+            reach = 2 * upper.size
+            level = by_level[bisect_right(levels, upper.y - reach) : bisect_left(levels, upper.y + reach)]
+            beside = [other for other in level if not (other.overlaps(upper) or other.overlaps(lower) or other in near)]
             if _wraps(upper, lower, near, beside, rtl, first=len(groups[-1]) == 1):
                 groups[-1].append(lower)
             else:

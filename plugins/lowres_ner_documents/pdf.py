@@ -11,6 +11,7 @@ from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import dict_value, list_value
 
+from lowres_ner.errors import DataError
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document, Source
 from lowres_ner_documents import pages, quality, rendering, scans
@@ -19,6 +20,7 @@ from lowres_ner_documents.glyphs import Glyph
 from lowres_ner_documents.lines import find_lines
 from lowres_ner_documents.pages import Reading
 from lowres_ner_documents.paragraphs import page_text
+from lowres_ner_documents.streams import parse_pages
 from lowres_ner_documents.tesseract import Unreadable
 
 log = logging.getLogger("lowres_ner")
@@ -38,7 +40,9 @@ def _pages(path: Path, language: Language) -> Iterator[Callable[[Source], Readin
     resources = PDFResourceManager()
     with path.open("rb") as file:
         try:
-            parsed: list[PDFPage | None] = list(PDFPage.get_pages(file))
+            parsed: list[PDFPage | None] = list(parse_pages(file))
+        except Unreadable as reason:
+            raise DataError(f"{reason}.", pages.file_name(path)) from reason
         except Exception:  # pdfminer raises all kinds on a damaged file, which PDFium may still draw.
             parsed = []
         for number, page in enumerate(parsed if len(parsed) == count else [None] * count, 1):
@@ -55,9 +59,12 @@ def _read(
 ) -> Reading:
     try:
         drawing, notes = (draw(page, resources), _notes(page)) if page else (None, [])
-    except Exception:
-        drawing, notes = None, []
-    text = quality.clean(layer_text(drawing), language) if drawing else ""
+        text = layer_text(drawing) if drawing else ""
+    except Unreadable:
+        raise
+    except Exception:  # Also where a glyph is placed at infinity.
+        drawing, notes, text = None, [], ""
+    text = quality.clean(text, language)
     fault = quality.fault(text, language) if drawing else "its text layer is damaged"
     if page and drawing and not fault:
         meta: dict[str, object] = {"ocr": True} if 2 * drawing.invisible > len(drawing.glyphs) else {}

@@ -1,10 +1,13 @@
 """Scanned pages: image files, and PDFs whose text layer is to be ignored."""
 
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import ExifTags, Image, ImageOps
+from PIL.TiffImagePlugin import TiffImageFile
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Language
@@ -43,23 +46,41 @@ def _frames(path: Path, language: Language) -> Iterator[Callable[[Source], Readi
         return read_image(image, language)
 
     try:
-        with Image.open(path) as file:
+        with _quietly():
+            file = Image.open(path)
             # A camera's JPEG may hold a second, small picture, which is no page.
-            for frame in ImageSequence.Iterator(file) if file.format == "TIFF" else [file]:
-                yield partial(read, _grey(frame))
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise DataError(
-            f"this is not a whole image of a usable size ({error}). Save it again as PNG.",
-            pages.file_name(path),
-        ) from error
+            count = file.n_frames if isinstance(file, TiffImageFile) else 1
+        with file:
+            pages.check_pages(path, count)
+            for number in range(count):
+                yield partial(read, _grey(file, number))
+    except (Unreadable, Image.DecompressionBombError) as error:
+        raise DataError(f"{pages.TOO_MANY_PIXELS}.", pages.file_name(path)) from error
+    except DataError:
+        raise
+    except Exception as error:  # Pillow raises all kinds on a damaged file.
+        message = f"this is not a whole image ({error}). Save it again as PNG."
+        raise DataError(message, pages.file_name(path)) from error
 
 
-def _grey(frame: Image.Image) -> Image.Image:
-    image = ImageOps.exif_transpose(frame)
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Pillow warns of a size that is within our limit, and of damage to metadata that is not read."""
+    with warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@_quietly()
+def _grey(image: Image.Image, number: int) -> Image.Image:
+    image.seek(number)
+    pages.check_pixels(*image.size)
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:  # It makes a copy even if there is no turn.
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I;16"):
         image = image.convert("I").point(lambda shade: shade / 257)
     elif image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        drawn = image if image.mode == "RGBA" else image.convert("RGBA")
+        image = Image.composite(drawn.convert("L"), Image.new("L", drawn.size, "white"), drawn.getchannel("A"))
     image = image.convert("L")
     # Tesseract misreads print of a screenshot's size.
     return ImageOps.scale(image, 2) if max(image.size) < _LEAST_WIDTH else image

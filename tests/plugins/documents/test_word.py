@@ -1,8 +1,10 @@
 import zipfile
 
 import docx
+import pytest
 
 import lowres_ner
+from lowres_ner.errors import DataError
 
 NAMES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -52,3 +54,11 @@ def test_boxes_notes_and_insertions_are_read_and_pictures_are_reported(tmp_path,
     (document,) = lowres_ner.extract(tmp_path / "a.docx", "und")
     assert document.text == "Dolma\nbox\nnote\nask"
     assert "1 picture(s) left out" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["UTF-9", "Shift_JIS"])
+def test_xml_in_an_encoding_that_cannot_be_read_gets_one_error(tmp_path, encoding):
+    with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
+        archive.writestr("_rels/.rels", f'<?xml version="1.0" encoding="{encoding}"?>{links()}')
+    with pytest.raises(DataError, match=r"a\.docx: this is not a whole DOCX file"):
+        list(lowres_ner.extract(tmp_path / "a.docx", "und"))
