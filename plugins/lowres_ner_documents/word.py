@@ -20,6 +20,7 @@ from lowres_ner_documents.pages import file_name
 
 log = logging.getLogger("lowres_ner")
 MOST_BYTES, MOST_NESTING = 200_000_000, 1000
+_SAMPLE = 500_000  # Characters enough to tell a legacy font by. The check takes 100 bytes for each.
 # Related parts, in the order in which they follow the body.
 _PARTS = ("footnotes", "endnotes", "header", "footer", "comments", "diagramData", "chart")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -50,7 +51,7 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
     if left_out := [_NOT_READ[kind] for kind, _ in related if kind in _NOT_READ]:
         counts = " and ".join(f"{left_out.count(kind)} {kind}(s)" for kind in sorted(set(left_out)))
         log.warning("%s: %s left out. If they hold text, save the file as a PDF.", name, counts)
-    if fault := quality.fault(text.replace("\t", " "), language):
+    if fault := quality.fault(text[:_SAMPLE].replace("\t", " "), language):
         log.warning("%s: check this text, for %s. If so, save it as a PDF to have it read by OCR.", name, fault)
     yield Document(text, source=Source(name))
 

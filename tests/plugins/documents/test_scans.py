@@ -1,12 +1,12 @@
 import shutil
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from rapidfuzz.fuzz import ratio
 
 import lowres_ner
 from lowres_ner.errors import DataError
-from lowres_ner_documents import rendering, tesseract
+from lowres_ner_documents import rendering, scans, tesseract
 
 TEXT = "2018-يىلى 5-ئاينىڭ 12-كۈنى ئەركىن بالىلار بىلەن بىللە Samsung تېلېفون سېتىۋالغان."
 
@@ -54,3 +54,14 @@ def test_a_language_without_a_pack_says_so(tmp_path):
     Image.linear_gradient("L").save(tmp_path / "scan.png")
     with pytest.raises(DataError, match="names no OCR pack"):
         list(lowres_ner.extract(tmp_path / "scan.png", "und"))
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA"])
+def test_a_photo_is_set_upright_and_its_clear_parts_are_paper(tmp_path, monkeypatch, mode):
+    image = Image.new("RGBA", (1200, 1))
+    image.putpixel((0, 0), (9, 9, 9, 255))
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
+    image.convert(mode).save(tmp_path / "a.png", exif=exif)
+    monkeypatch.setattr(scans, "read_image", lambda page, _: (f"{page.size} {list(page.tobytes()[:2])}", {}))
+    (page,) = lowres_ner.extract(tmp_path / "a.png", "und")
+    assert page.text == "(1, 1200) [9, 255]"
