@@ -1,11 +1,12 @@
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import click
 
 import lowres_ner
 from lowres_ner.cli import options
+from lowres_ner.cli.corpus_tables import table
 
 
 @click.command("evaluate")
@@ -36,22 +37,12 @@ def _lines(scores: Mapping[str, Any]) -> Iterator[str]:
         )
     overall = [("strict", scores), *((name, scores[name]) for name in ("lenient", "overlap", "unseen"))]
     for title, rows in (("score", overall), ("type", scores["per_type"].items())):
-        yield from _table(
-            [title, "precision", "recall", "F1", "gold"],
-            [
-                [name, *(f"{100 * row[key]:.2f}" for key in ("precision", "recall", "f1")), row["support"]]
-                for name, row in rows
-                if row
-            ],
+        body = (
+            [name, *(f"{100 * row[key]:.2f}" for key in ("precision", "recall", "f1")), row["support"]]
+            for name, row in rows
+            if row
         )
+        yield "\n" + table([[title, "precision", "recall", "F1", "gold"], *body])
     yield "\nErrors: " + ", ".join(f"{count} {kind}" for kind, count in scores["errors"].items())
     confusion = scores["confusion"]
-    yield from _table(["gold \\ predicted", *confusion], [[gold, *row.values()] for gold, row in confusion.items()])
-
-
-def _table(head: Sequence[str], body: Sequence[Sequence[object]]) -> Iterator[str]:
-    rows = [[str(cell) for cell in row] for row in (head, *body)]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    yield ""
-    for name, *cells in rows:
-        yield "  ".join([name.ljust(first), *map(str.rjust, cells, widths)])
+    yield "\n" + table([["gold \\ predicted", *confusion], *([gold, *row.values()] for gold, row in confusion.items())])

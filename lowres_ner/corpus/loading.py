@@ -73,8 +73,8 @@ def locate(data: StrPath) -> Dataset | Path:
     raise unknown("file, folder or data set", str(data), registry.datasets)
 
 
-def _read_parts(files: Mapping[str, Path], name: str, language: Language, seed: int, format: str | None) -> Splits:
-    parts: dict[str, list[Document]] = {}
+def read_gold(path: StrPath, format: str | None, language: Language) -> list[Document]:
+    """Records to learn from or to score against. Any error in their labels stops the reading."""
     with logged() as tell:
 
         def report(finding: Finding) -> None:
@@ -82,8 +82,11 @@ def _read_parts(files: Mapping[str, Path], name: str, language: Language, seed: 
                 raise DataError(finding.message, finding.source)
             tell(finding)
 
-        for part, path in files.items():
-            parts[part] = list(read(path, format, language=language, report=report, keep_source=False))
+        return list(read(path, format, language=language, report=report, keep_source=False))
+
+
+def _read_parts(files: Mapping[str, Path], name: str, language: Language, seed: int, format: str | None) -> Splits:
+    parts = {part: read_gold(path, format, language) for part, path in files.items()}
     if "all" in parts:
         parts["train"], parts["valid"], parts["test"] = divide(parts["all"], (8, 1, 1), seed)
         log.info("%s is split 8:1:1 into training, validation and test records.", name)

@@ -29,11 +29,12 @@ def analyse(
     found = [outcome for pair in pairs for outcome in outcomes(pair)]
     kinds = Counter(outcome.kind for outcome in found)
     totals = sum(len(pair.gold) for pair in pairs), sum(len(pair.predicted) for pair in pairs)
+    scores = seqeval_scores(pairs)
     return {
-        **seqeval_scores(pairs),
+        **scores,
         "records": len(pairs),
         "interval": f1_interval(record_counts(pairs)),
-        "lenient": lenient(pairs),
+        "lenient": overall(scores),  # Spans make only legal tags, on which the two modes agree.
         "overlap": rates(kinds["correct"] + kinds["boundary"], *totals),
         "unseen": None if train is None else _unseen(pairs, train, language),
         "errors": {kind: kinds[kind] for kind in ERROR_KINDS},
@@ -41,8 +42,7 @@ def analyse(
     }
 
 
-def lenient(pairs: Sequence[Pair]) -> dict[str, Any]:
-    scores = seqeval_scores(pairs, strict=False)
+def overall(scores: dict[str, Any]) -> dict[str, Any]:
     return {key: scores[key] for key in ("precision", "recall", "f1", "support")}
 
 

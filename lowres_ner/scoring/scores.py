@@ -9,6 +9,8 @@ from lowres_ner.scoring.aligning import Pair, align
 from lowres_ner.text import Document, Span
 
 MODE = "seqeval strict IOB2"
+# seqeval copies the rest of a sequence for each entity, so a long record goes to it in parts.
+SEQUENCE_SPANS = 100
 
 
 def score(gold: Sequence[Document], predicted: Sequence[Document], language: Language | None) -> dict[str, Any]:
@@ -26,11 +28,10 @@ def rates(correct: int, gold: int, predicted: int) -> dict[str, Any]:
     }
 
 
-def seqeval_scores(pairs: Sequence[Pair], strict: bool = True) -> dict[str, Any]:
-    mode = MODE if strict else "seqeval default"
+def seqeval_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
     labels = sorted({span.label for pair in pairs for span in (*pair.gold, *pair.predicted)})
     if not labels:  # seqeval raises when there is no entity at all.
-        return {**rates(0, 0, 0), "per_type": {}, "mode": mode}
+        return {**rates(0, 0, 0), "per_type": {}, "mode": MODE}
 
     from seqeval.metrics import classification_report
     from seqeval.scheme import IOB2
@@ -38,10 +39,9 @@ def seqeval_scores(pairs: Sequence[Pair], strict: bool = True) -> dict[str, Any]
     # seqeval strips hyphens from a type's name, and keeps its averages under names that a type could have.
     codes = {label: f"T{number}" for number, label in enumerate(labels)}
     gold, predicted = map(list, zip(*(lane for pair in pairs for lane in _tags(pair, codes)), strict=True))
-    scheme = {"mode": "strict", "scheme": IOB2} if strict else {}
-    report = classification_report(gold, predicted, output_dict=True, zero_division=0, **scheme)
+    report = classification_report(gold, predicted, output_dict=True, zero_division=0, mode="strict", scheme=IOB2)
     per_type = {label: _plain(report[code]) for label, code in codes.items()}
-    return {**_plain(report["micro avg"]), "per_type": per_type, "mode": mode}
+    return {**_plain(report["micro avg"]), "per_type": per_type, "mode": MODE}
 
 
 def _plain(row: dict[str, Any]) -> dict[str, Any]:
@@ -66,21 +66,23 @@ def _tags(pair: Pair, codes: dict[str, str]) -> Iterator[tuple[list[str], list[s
         yield rows
 
 
-def _lanes(pair: Pair) -> list[tuple[list[Span], list[Span]]]:
+def _lanes(pair: Pair) -> Iterator[tuple[list[Span], list[Span]]]:
     """Tags cannot overlap, so a span that overlaps another of its side goes into a further sequence.
 
     A prediction always shares a lane with the gold span that equals it. Most records need one lane.
     """
     counts = Counter(pair.gold), Counter(pair.predicted)
-    lanes: list[tuple[list[Span], list[Span]]] = []
-    for span, copies in sorted((counts[0] | counts[1]).items()):
-        for copy in range(copies):
-            sides = [side for side in (0, 1) if counts[side][span] > copy]
-            for lane in lanes:
-                if all(not lane[side] or lane[side][-1].end <= span.start for side in sides):
-                    break
-            else:
-                lanes.append(lane := ([], []))
-            for side in sides:
-                lane[side].append(span)
-    return lanes
+    spans = sorted((counts[0] | counts[1]).items())
+    for first in range(0, len(spans), SEQUENCE_SPANS):
+        lanes: list[tuple[list[Span], list[Span]]] = []
+        for span, copies in spans[first : first + SEQUENCE_SPANS]:
+            for copy in range(copies):
+                sides = [side for side in (0, 1) if counts[side][span] > copy]
+                for lane in lanes:
+                    if all(not lane[side] or lane[side][-1].end <= span.start for side in sides):
+                        break
+                else:
+                    lanes.append(lane := ([], []))
+                for side in sides:
+                    lane[side].append(span)
+        yield from lanes

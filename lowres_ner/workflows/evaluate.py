@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import lowres_ner
-from lowres_ner.corpus.reading import read
-from lowres_ner.errors import DataError, UsageError
+from lowres_ner.corpus.loading import read_gold
+from lowres_ner.corpus.writing import refuse_input
+from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, write_text
-from lowres_ner.plugin import Finding, Language, registry
-from lowres_ner.plugin.findings import logged
-from lowres_ner.scoring.aligning import align
-from lowres_ner.scoring.analysis import analyse, lenient
+from lowres_ner.plugin import Language, registry
+from lowres_ner.scoring.analysis import analyse, overall
+from lowres_ner.scoring.scores import score
 from lowres_ner.scoring.significance import paired_test
 from lowres_ner.text import Document
 from lowres_ner.workflows.prediction_files import Predictions, read_predictions
@@ -43,19 +43,20 @@ def evaluate(
     if (model is None) == (predictions is None):
         raise UsageError("give either --model or --predictions.")
     if report:
+        refuse_input(report, filter(None, (gold, predictions, against, train)))
         refuse_overwrite(Path(report), force)
     tagger = lowres_ner.load(model) if model is not None else None
     language = registry.languages.find(lang or (tagger.language.code if tagger else "und"))
     if tagger and language.code != tagger.language.code:
         raise UsageError(f"this is a model of {tagger.language.name}. Leave out --lang.")
-    truth = _read_gold(gold, format, language)
-    training = _read_gold(train, format, language) if train else None
+    truth = read_gold(gold, format, language)
+    training = read_gold(train, format, language) if train else None
 
     first = _tag(tagger, truth) if tagger else read_predictions(Path(predictions or ""), truth, language)
     _warn_of_other_types(truth, first.strict, tagger)
     scores = analyse(truth, first.strict, language, training)
     if first.lenient is not first.strict:
-        scores["lenient"] = lenient(align(truth, first.lenient, language))
+        scores["lenient"] = overall(score(truth, first.lenient, language))
     if against is not None:
         second = _second_system(Path(against), truth, language)
         test = paired_test(truth, first.strict, second.strict, language)
@@ -67,17 +68,6 @@ def evaluate(
         page = render_run(metrics, truth, first.strict, language, tagger.schema if tagger else None)
         write_text(Path(report), page)
     return scores
-
-
-def _read_gold(path: StrPath, format: str | None, language: Language) -> list[Document]:
-    with logged() as tell:
-
-        def report(finding: Finding) -> None:
-            if finding.level == "error":
-                raise DataError(finding.message, finding.source)
-            tell(finding)
-
-        return list(read(path, format, language=language, report=report, keep_source=False))
 
 
 def _second_system(path: Path, gold: Sequence[Document], language: Language) -> Predictions:

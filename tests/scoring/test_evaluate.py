@@ -95,3 +95,9 @@ def test_only_the_entity_that_a_stray_tag_opens_is_dropped_in_any_format_of_tags
     for predictions in (columns, records):
         scores = lowres_ner.evaluate(gold, predictions=predictions)
         assert (scores["precision"], scores["recall"], scores["lenient"]["f1"]) == (1, 0.5, 1)
+
+
+@pytest.mark.parametrize("name", ["gold.conll", "predicted"])
+def test_the_report_never_replaces_an_input(evaluate, tmp_path, name):
+    assert evaluate(conll(FIRST, SECOND), "--report", name, "--force").exit_code == 2
+    assert (tmp_path / name).read_text() == conll(FIRST, SECOND)

@@ -107,3 +107,10 @@ def test_no_records_or_no_entities_score_zero():
 def test_other_records_are_refused(predicted):
     with pytest.raises(DataError):
         score([Document("a")], predicted, None)
+
+
+def test_a_record_with_hundreds_of_entities_counts_each_once():
+    gold = [(3 * n, 3 * n + 2, "PER") for n in range(300)]
+    predicted = [(start, end - (start % 4 == 0), label) for start, end, label in gold[:200]]
+    scores = judged("ab " * 300, gold, predicted)
+    assert (scores["precision"], scores["recall"], scores["support"]) == (0.75, 0.5, 300)
