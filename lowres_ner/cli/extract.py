@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from lowres_ner.cli import options
+from lowres_ner.cli.outputs import check_output
 from lowres_ner.corpus.inputs import PLAIN_TEXT, list_files
-from lowres_ner.corpus.writing import refuse_input, writable, write
+from lowres_ner.corpus.writing import write
 from lowres_ner.errors import LowresNerError
-from lowres_ner.files import refuse_overwrite, write_text
+from lowres_ner.files import write_text
 from lowres_ner.workflows.extract import extract
 
 
@@ -44,12 +45,7 @@ def command(
         failures.append(error)
         logging.getLogger("lowres_ner").error("%s", error)
 
-    if to != PLAIN_TEXT:
-        writable(to)
-    if out:
-        refuse_input(out, list_files(files))
-        if out.is_file():
-            refuse_overwrite(out, force)
+    check_output(out, "jsonl" if to == PLAIN_TEXT else to, list_files(files), force)
     found = extract(files, lang, section=section, start=start, end=end, ocr=ocr, on_error=note)
     # An earlier output is not replaced by an empty one.
     if first := next(found, None):

@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 
 from lowres_ner.cli import options
+from lowres_ner.cli.outputs import check_output
 from lowres_ner.corpus.reading import read
-from lowres_ner.corpus.writing import refuse_input, writable, write
+from lowres_ner.corpus.writing import write
 from lowres_ner.errors import DataError, UsageError
-from lowres_ner.files import refuse_overwrite, write_text
+from lowres_ner.files import write_text
 from lowres_ner.workflows.project import project, texts_to_translate
 
 
@@ -46,13 +47,10 @@ def command(
     force: bool,
 ) -> None:
     """Carry a labelled corpus into another language. Records whose entities are not found are left out."""
-    # Translation takes long, so the outputs are checked first.
-    writable(to)
     if out and left_out and out.resolve() == left_out.resolve():
         raise UsageError("--out and --left-out name the same file. Choose two.")
-    for path in filter(None, (out, left_out)):
-        refuse_input(path, filter(None, (file, translations)))
-        refuse_overwrite(path, force)
+    for path, written_as in ((out, "jsonl" if only_list else to), (left_out, "jsonl")):
+        check_output(path, written_as, filter(None, (file, translations)), force)
     if only_list:
         rows = ({"source": text, "target": ""} for text in texts_to_translate(read(file, format_name)))
         listing = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

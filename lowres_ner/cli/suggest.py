@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from lowres_ner.cli import options
+from lowres_ner.cli.outputs import check_output
 
 
 @click.command("suggest")
@@ -26,19 +27,12 @@ def command(
 ) -> None:
     """Pick the sentences most worth labelling next, pre-labelled, the best first."""
     from lowres_ner.corpus.inputs import list_files
-    from lowres_ner.corpus.writing import refuse_input, writable, write
-    from lowres_ner.files import refuse_overwrite
+    from lowres_ner.corpus.writing import write
     from lowres_ner.tagging.loading import load
     from lowres_ner.workflows.audit import audit
     from lowres_ner.workflows.suggest import suggest
 
-    # Tagging a large pool takes minutes, so the output is checked first.
-    is_folder = writable(to).files is not None
-    if is_folder and out is None:
-        raise click.UsageError(f"{to} is a folder of files. Name the folder with --out.")
-    if out is not None:
-        refuse_input(out, list_files(paths))
-        refuse_overwrite(out, force)
+    check_output(out, to, list_files(paths), force)
     tagger = load(model)
     documents = (audit if auditing else suggest)(tagger, paths, n, format=format_name)
     write(documents, out, to, language=tagger.language, schema=tagger.schema, force=force)

@@ -142,3 +142,16 @@ def test_nllb_codes_are_checked_and_used_and_an_unfinished_translation_is_refuse
     assert source[0] == tokenizer.convert_tokens_to_ids("zho_Hans")
     assert translator._generate([source])[0][0] == tokenizer.convert_tokens_to_ids("uig_Arab")
     assert translator.translate(["a"])["a"].reason == "the model did not finish a translation"
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_any_translating(cli, tmp_path):
+    command = ("project", corpus(tmp_path, "To [Munich|LOC]"), "--translations", tmp_path / "absent")
+    (tmp_path / "folder").mkdir()
+    assert "Name the folder with --out" in cli(*command, "--to", "brat").stderr
+    assert "the name of a file" in cli(*command, "--out", tmp_path / "folder").stderr
+
+
+def test_a_translation_nested_too_deeply_is_named_by_its_line(tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"source": ' + "[" * 100_000)
+    with pytest.raises(DataError, match=r"t\.jsonl:1: this line is not"):
+        lowres_ner.project(corpus(tmp_path, "Go now"), translations=tmp_path / "t.jsonl")

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 
 import regex
+from rapidfuzz.distance import LCSseq
 from rapidfuzz.fuzz import ratio
 
 from lowres_ner.plugin import Language
@@ -11,6 +13,8 @@ from lowres_ner.text import Span, Words
 
 # How closely words match a wanted phrase. Only the closest kind that occurs is used.
 _EXACT, _OTHER_CASE, _SUFFIXED, _ALIKE = 400, 300, 200, 88
+# No match holds a smaller share of the phrase's letters in order.
+_LEAST_SHARED = _ALIKE / (200 - _ALIKE)
 _SHORTEST_ALIKE = 6
 _LONGEST_SUFFIXES = 14
 _DIGITS = regex.compile(r"\D")
@@ -62,7 +66,7 @@ def _matches(words: Words, spellings: Sequence[str], language: Language) -> Iter
         start, end = language.trim(spelling, 0, len(spelling))
         # Words are run together, since a translation may space a name or a number in its own way.
         wanted = "".join(language.words(spelling[start:end]).forms)
-        for first in range(len(words) if wanted else 0):
+        for first in _likely_starts(wanted, words) if wanted else ():
             found = ""
             for last in range(first, len(words)):
                 stem, found = len(found), found + words.forms[last]
@@ -71,6 +75,15 @@ def _matches(words: Words, spellings: Sequence[str], language: Language) -> Iter
                 edges = words.forms[first] + words.forms[last]
                 if score := _score(wanted, found, stem, edges, language):
                     yield score >= _SUFFIXED, score, last - first, first, last + 1
+
+
+def _likely_starts(wanted: str, words: Words) -> Iterator[int]:
+    """The words at which a match could start. One comparison rules out nearly every other."""
+    text, reach, folded = "".join(words.forms), len(wanted) + _LONGEST_SUFFIXES, wanted.casefold()
+    least = int(_LEAST_SHARED * len(folded))
+    for first, at in enumerate(accumulate(map(len, words.forms[:-1]), initial=0)):
+        if LCSseq.similarity(folded, text[at : at + reach].casefold()) >= least:
+            yield first
 
 
 def _score(wanted: str, found: str, last_word: int, edges: str, language: Language) -> float:

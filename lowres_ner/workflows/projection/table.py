@@ -56,7 +56,7 @@ def _json_rows(file: InputFile) -> Iterator[Row]:
             try:
                 record = json.loads(line)
                 yield number, [record["source"].strip(), (record["target"] or "").strip()]
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 raise DataError(
                     'this line is not {"source": TEXT, "target": TEXT}. Correct it.', file.at(number)
                 ) from error
