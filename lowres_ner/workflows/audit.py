@@ -1,7 +1,7 @@
 """Ranking a labelled corpus's records by how likely a label is wrong."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from lowres_ner.corpus.inputs import list_files
@@ -12,6 +12,7 @@ from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document, Span
+from lowres_ner.workflows.arguments import listed
 from lowres_ner.workflows.auditing.disagreements import Disagreement, scored_disagreements
 from lowres_ner.workflows.auditing.opinions import FOLDS, cross_validated, was_trained_on
 
@@ -19,17 +20,18 @@ log = logging.getLogger("lowres_ner")
 
 
 def audit(
-    model: StrPath | Tagger, inputs: Sequence[StrPath | Document], n: int = 100, *, format: str | None = None
+    model: StrPath | Tagger, inputs: StrPath | Iterable[StrPath | Document], n: int = 100, *, format: str | None = None
 ) -> list[Document]:
     """The `n` records likeliest to have a wrong label, the worst first, with their labels unchanged.
 
     Each one's `meta["audit"]` has its rank and says where the model disagrees.
     """
-    if n < 1 or not inputs:
+    given: list[StrPath | Document] = listed(inputs)
+    if n < 1 or not given:
         raise UsageError("an audit needs the files of a labelled corpus, and -n of at least 1.")
     tagger = model if isinstance(model, Tagger) else load(model)
-    records = [item for item in inputs if isinstance(item, Document)]
-    for path in list_files(item for item in inputs if not isinstance(item, Document)):
+    records = [item for item in given if isinstance(item, Document)]
+    for path in list_files(item for item in given if not isinstance(item, Document)):
         records += read(path, format, language=tagger.language)
     _check(records, tagger)
     with progress("Auditing", len(records)) as step:

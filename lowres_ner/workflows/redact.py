@@ -10,6 +10,7 @@ from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, staged, write_text
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import Tagger
+from lowres_ner.workflows.arguments import listed
 from lowres_ner.workflows.redaction.redactor import Redaction, Redactor
 from lowres_ner.workflows.redaction.review import Reviewed, render_review, reviewed
 
@@ -22,7 +23,7 @@ _Input = tuple[str, Iterable[Redaction]]
 
 def redact(
     model: StrPath | Tagger,
-    paths: Sequence[StrPath] = (),
+    paths: StrPath | Iterable[StrPath] = (),
     *,
     out: StrPath | None = None,
     types: Sequence[str] | None = None,
@@ -36,7 +37,8 @@ def redact(
     """
     if out is None and each is None:
         raise UsageError("redact needs `out` or `each`. For a text in hand, call Redactor(tagger)(text).")
-    files = list_files(paths)
+    named: list[StrPath] = listed(paths)
+    files = list_files(named)
     if out is not None:
         _check_folder(Path(out), files, force)
     redactor = Redactor(model if isinstance(model, Tagger) else load(model), types)
@@ -89,7 +91,7 @@ def _write_folder(out: Path, inputs: Sequence[_Input], errors: list[str], tagger
         for number, (source, results) in enumerate(inputs, 1):
             if redactions := list(results):
                 name = f"{number:0{max(4, len(str(len(inputs))))}}.txt"
-                write_text(folder / name, "".join(map(as_lines, redactions)))
+                (folder / name).write_text("".join(map(as_lines, redactions)), encoding="utf-8", newline="")
                 files.append(reviewed(name, source, redactions, tagger))
         if errors and not files:
             raise DataError("none of the inputs could be redacted, so nothing was written.")

@@ -16,6 +16,7 @@ from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document
+from lowres_ner.workflows.arguments import listed
 
 log = logging.getLogger("lowres_ner")
 # Added to a sentence's length, so that fragments do not win.
@@ -36,7 +37,7 @@ class _Candidate:
 
 def suggest(
     model: StrPath | Tagger,
-    inputs: Sequence[StrPath | Document] = (),
+    inputs: StrPath | Iterable[StrPath | Document] = (),
     n: int = 100,
     *,
     format: str | None = None,
@@ -48,9 +49,10 @@ def suggest(
     if n < 1:
         raise UsageError(f"-n is {n}. Ask for at least one sentence.")
     tagger = model if isinstance(model, Tagger) else load(model)
-    documents: Iterable[Document] = [item for item in inputs if isinstance(item, Document)]
-    paths = [item for item in inputs if not isinstance(item, Document)]
-    if paths or not inputs:
+    given: list[StrPath | Document] = listed(inputs)
+    documents = [item for item in given if isinstance(item, Document)]
+    paths = [item for item in given if not isinstance(item, Document)]
+    if paths or not given:
         documents = [*documents, *read_inputs(paths, tagger.language, format=format)]
     unreadable: list[Exception] = []
     candidates = []

@@ -1,21 +1,20 @@
 """The unlabelled text of a run."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, Splits
+from lowres_ner.workflows.arguments import listed
 
 log = logging.getLogger("lowres_ner")
 PHRASE = 6
 
 
 def read_text(paths: StrPath | Sequence[StrPath], language: Language) -> list[str]:
-    files = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+    files: list[StrPath] = listed(paths)
     return [document.text for document in read_inputs(files, language)] if files else []
 
 

@@ -68,3 +68,14 @@ def test_an_audit_finds_an_error_that_the_model_has_learned(fake, starter):
 def test_an_audit_needs_labels_that_the_model_knows(fake, spans, message):
     with pytest.raises(DataError, match=message):
         lowres_ner.audit(fake(), [Document("ئۇ كەلدى", spans)])
+
+
+def test_one_path_needs_no_list(model, starter, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lowres_ner.write(starter.test[:9], "pool.jsonl")
+    for choose in (lowres_ner.suggest, lowres_ner.audit):
+        assert len(chosen := choose(model, "pool.jsonl", 3)) == 3
+        assert chosen == choose(model, ["pool.jsonl"], 3)
+    redactions = []
+    lowres_ner.redact(model, "pool.jsonl", types="NHCS", each=redactions.append)
+    assert [done.original.text for done in redactions] == texts(starter.test[:9])

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,30 +9,22 @@ from lowres_ner.plugin import Schema
 from lowres_ner.tagging.tagger import Analysis
 from lowres_ner.workflows.redaction.sheet import Sheet
 
-
-@dataclass(frozen=True)
-class Thresholds:
-    """The probability from which a word is hidden as a person, hidden as another type, or doubtful."""
-
-    person: float = 0.1
-    other: float = 0.5
-    doubt: float = 0.05
-    plain_place: float = 0.9
-    """For a place of only everyday words, such as "the market"."""
+# The probability from which a word is hidden as a person, hidden as another type, or doubtful.
+_PERSON, _OTHER, _DOUBT = 0.1, 0.5, 0.05
+# The same for a place of only everyday words, such as "the market".
+_PLAIN_PLACE = 0.9
 
 
-def mark_by_model(
-    sheet: Sheet, analysis: Analysis, schema: Schema, types: Sequence[str], thresholds: Thresholds
-) -> None:
+def mark_by_model(sheet: Sheet, analysis: Analysis, schema: Schema, types: Sequence[str]) -> None:
     """Mark the model's entities of these types, and the words that it gives enough weight."""
     by_type = analysis.probabilities[:, 1::2] + analysis.probabilities[:, 2::2]
-    for person, threshold in ((False, thresholds.other), (True, thresholds.person)):
+    for person, threshold in ((False, _OTHER), (True, _PERSON)):
         labels = [label for label in types if schema[label].person == person]
         if not labels:
             continue
         weights = by_type[:, [schema.labels.index(label) for label in labels]]
         totals = weights.sum(axis=1)
-        for index in np.flatnonzero(totals >= min(threshold, thresholds.doubt)).tolist():
+        for index in np.flatnonzero(totals >= _DOUBT).tolist():
             # On weak evidence alone, a role word or a comma beside a name is not part of it.
             if person and sheet.entries[index].kind == "word":
                 continue
@@ -45,7 +36,7 @@ def mark_by_model(
     for span in analysis.document.entities:
         words = range(bisect_right(sheet.words.ends, span.start), bisect_left(sheet.words.starts, span.end))
         kind = schema[span.label]
-        unsure_place = kind.place and (span.score or 0) < thresholds.plain_place
+        unsure_place = kind.place and (span.score or 0) < _PLAIN_PLACE
         if span.label in types and (kind.person or unsure_place) and _is_everyday(sheet, words):
             sheet.doubts.update(words)
             sheet.labels[words.start : words.stop] = [""] * len(words)

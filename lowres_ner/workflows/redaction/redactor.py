@@ -9,8 +9,9 @@ from typing import Any
 from lowres_ner.errors import UsageError, unknown
 from lowres_ner.tagging.tagger import Analysis, OnError, Tagger
 from lowres_ner.text import Document, Span
+from lowres_ner.workflows.arguments import listed
 from lowres_ner.workflows.redaction.dates import find_birth_dates
-from lowres_ner.workflows.redaction.decoding import Thresholds, mark_by_model
+from lowres_ner.workflows.redaction.decoding import mark_by_model
 from lowres_ner.workflows.redaction.names import mark_names, mark_places
 from lowres_ner.workflows.redaction.numbers import find_digits, find_numbers
 from lowres_ner.workflows.redaction.placeholders import Hidden, Placeholders, by_name, by_value
@@ -42,16 +43,13 @@ class Redaction:
 class Redactor:
     """Hides people and places, or else the given `types`, and always numbers, birth dates and addresses."""
 
-    def __init__(
-        self, tagger: Tagger, types: Sequence[str] | None = None, thresholds: Thresholds | None = None
-    ) -> None:
+    def __init__(self, tagger: Tagger, types: Sequence[str] | None = None) -> None:
         if tagger.manifest.starter:
             raise UsageError(
                 "this model was trained on the starter corpus, which is only a demonstration, and would miss "
                 "real names. Train one on real labelled text with `lowres-ner run --data`."
             )
         self.tagger, self.types = tagger, _choose_types(tagger, types)
-        self._thresholds = thresholds or Thresholds()
         self._lexicon = Lexicon(tagger.language)
         self._people = [label for label in self.types if tagger.schema[label].person]
         self._places = [label for label in self.types if tagger.schema[label].place]
@@ -78,7 +76,7 @@ class Redactor:
 
     def _mark(self, analysis: Analysis) -> Sheet:
         sheet = Sheet(analysis.document, analysis.words, self._lexicon, frozenset(self._people))
-        mark_by_model(sheet, analysis, self.tagger.schema, self.types, self._thresholds)
+        mark_by_model(sheet, analysis, self.tagger.schema, self.types)
         if self._people:
             mark_names(sheet, self._lexicon)
         if self._places:
@@ -96,6 +94,7 @@ def _choose_types(tagger: Tagger, types: Sequence[str] | None) -> list[str]:
             )
         return [kind.name for kind in schema.types if kind.person or kind.place]
     spellings = {label.casefold(): label for label in schema.labels} | {label: label for label in schema.labels}
+    types = listed(types)
     for name in types or [""]:
         if name not in spellings and name.casefold() not in spellings:
             raise unknown("type", name, schema.labels)
