@@ -15,6 +15,7 @@ _HOMES = {
     "find_schema": "corpus.schemas",
     "write": "corpus.writing",
     "Tagger": "tagging.tagger",
+    "describe": "tagging.card",
     "load": "tagging.loading",
     "load_scorer": "tagging.loading",
     "Recipe": "training.recipe",

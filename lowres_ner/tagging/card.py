@@ -1,10 +1,10 @@
-"""The model card."""
+"""What a model says about itself: its card for people, and its manifest for programs."""
 
 from pathlib import Path
 
-from lowres_ner.files import write_text
+from lowres_ner.files import StrPath, write_text
 from lowres_ner.plugin import registry
-from lowres_ner.tagging.loading import WEIGHTS_FILE
+from lowres_ner.tagging.loading import WEIGHTS_FILE, checked_manifest, model_folder
 from lowres_ner.tagging.manifest import Manifest
 
 _TRIMMED = "- The scores are from before other scripts' pieces were dropped. Foreign words may be tagged differently."
@@ -26,6 +26,11 @@ firsts = [inputs.word_to_tokens(index).start for index in range(len(words))]
 tags = [model.config.id2label[tag] for tag in logits[firsts].argmax(-1).tolist()]
 ```
 """
+
+
+def describe(path: StrPath) -> Manifest:
+    """A model's `language`, `script` and `label_schema`, without the time and memory that loading it takes."""
+    return checked_manifest(model_folder(path))
 
 
 def write_card(manifest: Manifest, folder: Path) -> None:

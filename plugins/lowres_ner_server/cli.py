@@ -39,11 +39,14 @@ def labelling_config(model: Path | None, schema: str | None, lang: str | None, s
 
     if not (model or schema):
         raise UsageError("name a model with --model, or a language and a schema with --lang and --schema.")
-    tagger = lowres_ner.load(model) if model else None
+    manifest = lowres_ner.describe(model) if model else None
     owners = (known for known in registry.languages.values() if schema in known.schemas)
-    language = registry.languages.find(lang) if lang else tagger.language if tagger else next(owners, None)
-    types = tagger.schema if tagger and not schema else lowres_ner.find_schema(schema or "")
+    name = lang or (manifest and manifest.language)
+    language = registry.languages.find(name) if name else next(owners, None)
+    types = manifest.label_schema if manifest and not schema else lowres_ner.find_schema(schema or "")
     if language is None:
         raise UsageError("this schema does not show which way the text runs. Name the language with --lang.")
-    code = script or (tagger.script if tagger and not lang else language.scripts[0].code)
+    usual = manifest.script if manifest and not lang else next((own.code for own in language.scripts), None)
+    if not (code := script or usual):
+        raise UsageError("nothing shows which way the text runs. Name its script, as with --script Latn.")
     click.echo(write_config(types, language.script(code).direction))

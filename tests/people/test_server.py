@@ -209,3 +209,9 @@ def test_texts_that_wait_together_are_scored_apart_and_share_no_refusal(tagger):
 def test_a_failing_model_leaves_no_request_waiting(tagger):
     client = connect(lowres_ner.Tagger(lambda passages: 1 / 0, tagger.manifest))
     assert client.post("/tag", json={"text": TEXT}).status_code == 500
+
+
+def test_the_labelling_config_of_any_language_asks_for_its_script(cli):
+    command = ("labelling-config", "--schema", "general")
+    assert (refused := cli(*command)).exit_code == 2 and "--script Latn" in refused.stderr
+    assert "direction: rtl" in cli(*command, "--script", "Hebr").stdout
