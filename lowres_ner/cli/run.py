@@ -32,6 +32,8 @@ def command(settings: tuple[str, ...], format_name: str | None, **arguments: Any
 
 
 def summarise(result: Any) -> None:
+    from lowres_ner.report.run import baseline_wins
+
     if cluster.rank():
         return
     metrics = result.metrics
@@ -43,7 +45,7 @@ def summarise(result: Any) -> None:
             continue
         line = f"{title}: F1 {scores['f1']:.1%}, precision {scores['precision']:.1%}, recall {scores['recall']:.1%}"
         if (rival := metrics.get("baseline", {}).get(f"{split}_f1")) is not None:
-            wins = round(rival, 3) > round(scores["f1"], 3)
+            wins = baseline_wins(metrics, split)
             line += f" (CRF: F1 {rival:.1%}{', so the CRF wins: try --recipe crf' * wins})"
         click.echo(line)
     click.echo(f"Report: {result.folder / 'report.html'}")

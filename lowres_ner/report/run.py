@@ -23,6 +23,12 @@ class Example(NamedTuple):
     predicted: Passage
 
 
+def baseline_wins(metrics: Mapping[str, Any], split: str) -> bool:
+    """Whether the CRF is ahead on this split by enough to show in the printed figures."""
+    rival = (metrics.get("baseline") or {}).get(f"{split}_f1")
+    return rival is not None and round(rival, 3) > round(metrics[split]["f1"], 3)
+
+
 def render_run(
     metrics: Mapping[str, Any],
     gold: Sequence[Document],
@@ -54,6 +60,7 @@ def render_run(
         scores=scores,
         split="test" if split == "test" else "validation",
         baseline_f1=(metrics.get("baseline") or {}).get(f"{split}_f1"),
+        baseline_wins=baseline_wins(metrics, split),
         types=types,
         curves=list(plots.curves({"": metrics.get("history") or []})),
         recipe=tomli_w.dumps(recipe) if isinstance(recipe := metrics.get("recipe"), Mapping) else recipe,
