@@ -8,17 +8,16 @@ docs/active-learning-DATA.png. With --development it scores on validation data a
 """
 
 import argparse
-import json
 import random
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from recording import save
 
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.schemas import resolve_schema
-from lowres_ner.files import write_json
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.scores import score
 from lowres_ner.workflows.auditing.opinions import train_quickly
@@ -108,9 +107,8 @@ def main():
         "mean": {name: points.round(4).tolist() for name, points in means.items()},
         "seeds": curves,
     }
-    print(json.dumps(results))
+    save(f"active_learning_{options.data}", results, keep=not options.development)
     if not options.development:
-        write_json(HERE / "results" / f"active_learning_{options.data}.json", results)
         title = f"{options.data}, CRF: mean and range of {len(SEEDS)} seeds"
         plot(curves, title, HERE.parent / "docs" / f"active-learning-{options.data}.png")
 

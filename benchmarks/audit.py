@@ -9,17 +9,16 @@ on them, and audits them with it.
 """
 
 import argparse
-import json
 import random
 import re
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 from statistics import mean
+
+from recording import save
 
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
-from lowres_ner.files import write_json
 from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.text import Span
 from lowres_ner.workflows.auditing.opinions import train_quickly
@@ -110,9 +109,7 @@ def main():
         "planted_errors_in_top_tenth": measure(tagger, records),
         "learned_errors": measure_learned(tagger, splits.train[:LEARNED_RECORDS]),
     }
-    print(json.dumps(results, indent=2))
-    if not options.development:
-        write_json(Path(__file__).parent / "results" / f"audit_{tagger.manifest.data_name}.json", results)
+    save(f"audit_{tagger.manifest.data_name}", results, keep=not options.development)
 
 
 if __name__ == "__main__":

@@ -4,15 +4,11 @@ python benchmarks/convert.py
 """
 
 import filecmp
-import json
-import os
-import platform
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from recording import CLI, save, timed
 
 SIZES = (100_000, 1_000_000)
 STEPS = (("conll", "jsonl"), ("jsonl", "conll"))
@@ -29,22 +25,6 @@ def write_corpus(path: Path, words: int) -> None:
             stream.write("".join(f"{rng.choice(vocabulary)} {tag}\n" for tag in tags) + "\n")
 
 
-def measure(source: Path, to: str, out: Path) -> dict[str, float]:
-    """The whole command, with Python's start."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "lowres_ner", "convert", source, "--to", to, "--out", out])
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        raise SystemExit(f"converting {source} failed")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return {
-        "seconds": round(seconds, 2),
-        "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 2),
-        "peak_megabytes": round(peak / 1e6, 1),
-    }
-
-
 def main() -> None:
     runs = []
     with tempfile.TemporaryDirectory() as folder:
@@ -53,15 +33,12 @@ def main() -> None:
             write_corpus(source, words)
             for kind, to in STEPS:
                 out = source.with_name(f"{source.name}.{to}")
-                runs.append({"words": words, "from": kind, "to": to, **measure(source, to, out)})
+                figures = timed([*CLI, "convert", source, "--to", to, "--out", out])
+                runs.append({"words": words, "from": kind, "to": to, **figures})
                 source = out
             if not filecmp.cmp(first, source, shallow=False):
                 raise SystemExit("the corpus did not come back as it was")
-    result = {"python": platform.python_version(), "machine": platform.machine(), "runs": runs}
-    target = Path(__file__).parent / "results" / "convert.json"
-    target.parent.mkdir(exist_ok=True)
-    target.write_text(json.dumps(result, indent=2) + "\n", encoding="utf-8")
-    print(*runs, sep="\n")
+    save("convert", {"runs": runs})
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ import sys
 import time
 from pathlib import Path
 
+from recording import save
+
 from lowres_ner import Tagger, examples
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.schemas import resolve_schema
-from lowres_ner.files import write_json
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.scores import score
 from lowres_ner.tagging.manifest import Manifest
@@ -50,4 +51,4 @@ def trials(name, code):
 
 if __name__ == "__main__":
     results = [trial for name, code in CORPORA.items() for trial in trials(name, code)]
-    write_json(Path(__file__).parent / "results" / "crf_settings.json", results)
+    save("crf_settings", {"trials": results})

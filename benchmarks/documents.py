@@ -4,7 +4,6 @@ Needs LOWRES_NER_DATA, the programs in pdf_producers.py, Tesseract and its packs
 """
 
 import gzip
-import json
 import os
 import tempfile
 from collections import Counter
@@ -15,6 +14,7 @@ import regex
 from pdf_producers import PROGRAMS, Sample, produce
 from PIL import ImageFilter
 from rapidfuzz.distance import LCSseq, Levenshtein
+from recording import save
 
 import lowres_ner
 from lowres_ner.plugin import registry
@@ -163,8 +163,7 @@ def main() -> None:
             first = groups[code][0]
             scan = Sample(code, first.paragraphs[:6], first.font, rtl=False)
             results["ocr"][code] = score_ocr(code, [(scan, produce("cairo", [scan], folder / "scans")[0])])
-    out = Path(__file__).parent / "results/documents.json"
-    out.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    save("documents", results)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ second pass. Script detection is included.
 
 import dataclasses
 import gzip
-import json
 import os
-import platform
 import re
 import time
 from pathlib import Path
+
+from recording import save
 
 from lowres_ner.plugin import registry
 
@@ -100,13 +100,10 @@ def growth(code):
 
 def main():
     results = {
-        "machine": f"{platform.machine()}, Python {platform.python_version()}, one core",
         "words_per_second": {f"{code} {name}": speeds(code, lines, to) for code, name, to, lines in texts()},
         "worst_cost_of_4x_text": {code: growth(code) for code in ("ug", "bo", "mn", "kk", "und")},
     }
-    text = json.dumps(results, indent=2) + "\n"
-    (Path(__file__).parent / "results/languages.json").write_text(text)
-    print(text)
+    save("languages", results)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,14 @@ judgments, and only prints.
 """
 
 import argparse
-import json
 import re
 import unicodedata
 from pathlib import Path
 
+from recording import save
+
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
-from lowres_ner.files import write_json
 from lowres_ner.text import Document, Span
 
 HERE = Path(__file__).parent
@@ -123,10 +123,8 @@ def main():
     for name, spell in spellings(tagger.language).items():
         documents = list(judgments(file, spell))
         results["judgments"][name] = measure(documents, redactor.pipe(documents), {"person"})
-    print(json.dumps(results, indent=2))
-    if not options.development:
-        name = Path(results["model"]["encoder"] or tagger.manifest.method).name
-        write_json(HERE / "results" / f"redaction_{name}.json", results)
+    name = Path(results["model"]["encoder"] or tagger.manifest.method).name
+    save(f"redaction_{name}", results, keep=not options.development)
 
 
 if __name__ == "__main__":

@@ -9,45 +9,18 @@ It writes results/server.json.
 
 import argparse
 import http.client
-import json
-import os
-import re
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count
-from pathlib import Path
 from statistics import median
+
+from over_http import client, server
+from recording import save
 
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
-from lowres_ner.files import write_json
 
 CLIENTS = 16
-
-
-@contextmanager
-def server(model):
-    command = [sys.executable, "-m", "lowres_ner", "serve", "--model", model, "--port", "0"]
-    environment = {**os.environ, "LOWRES_NER_TOKEN": ""}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
-        try:
-            yield int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
-        finally:
-            process.terminate()
-
-
-def client(port):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
-
-    def ask(text):
-        connection.request("POST", "/tag", json.dumps({"text": text}).encode(), {"Content-Type": "application/json"})
-        response = connection.getresponse()
-        return response.status, response.read()
-
-    return ask
 
 
 def seconds(function, *arguments):
@@ -97,22 +70,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True)
     parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "results" / "server.json")
     options = parser.parse_args()
     tagger = lowres_ner.load(options.model)
     texts = [record.text for record in load_splits(tagger.language, tagger.manifest.data_name).test[:200]]
     with server(options.model) as port:
         ask = client(port)
         expected = [ask(text) for text in texts]
-        results = {"method": tagger.manifest.method, "cores": os.cpu_count()}
+        results = {"method": tagger.manifest.method}
         list(tagger.pipe(texts[:20]))
         results["one_record"] = latency(tagger, client(port), texts[:100])
         piped = sum(len(text.split()) for text in texts) / seconds(list, tagger.pipe(texts))
         results["load"] = load(port, texts, expected, options.seconds)
     results["pipe_words_per_second"] = round(piped)
     results["share_of_pipe"] = round(results["load"]["words_per_second"] / piped, 3)
-    print(json.dumps(results, indent=2))
-    write_json(options.out, results)
+    save("server", results)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ the word forms that come back unchanged. It writes results/transliteration.json.
 """
 
 import argparse
-import json
 import os
 from pathlib import Path
 
+from recording import save
 from umsc import UgMultiScriptConverter
 
 import lowres_ner
@@ -62,9 +62,7 @@ def main():
             predicted = list(tagger.pipe(document.with_entities(()) for document in documents))
             scripts[script]["f1"] = score(documents, predicted, UYGHUR)["f1"]
     results = {"split": arguments.split, "model": tagger and tagger.version, "scripts": scripts}
-    text = json.dumps(results, indent=2) + "\n"
-    (Path(__file__).parent / "results/transliteration.json").write_text(text)
-    print(text)
+    save("transliteration", results)
 
 
 if __name__ == "__main__":
