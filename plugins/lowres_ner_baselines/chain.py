@@ -35,7 +35,7 @@ def posterior(emissions: Floats, lengths: Sequence[int], transitions: Floats) ->
     for start, end in steps:
         now = forward[start:end]
         if start:
-            now *= forward[before : before + end - start] @ moves
+            now *= _times(forward[before : before + end - start], moves)
         scales[start:end] = now.sum(axis=1, keepdims=True)
         now /= scales[start:end]
         before = start
@@ -44,13 +44,19 @@ def posterior(emissions: Floats, lengths: Sequence[int], transitions: Floats) ->
     backward, expected = np.ones_like(weights), np.zeros_like(moves)
     for (before, _), (start, end) in reversed(list(pairwise(steps))):
         ahead = weights[start:end] * backward[start:end]
-        backward[before : before + end - start] = ahead @ moves.T
-        expected += forward[before : before + end - start].T @ ahead
+        backward[before : before + end - start] = _times(ahead, moves.T)
+        expected += _times(forward[before : before + end - start].T, ahead)
 
     marginals = np.empty_like(emissions)
     marginals[order] = forward * backward
     log_total = float(np.log(scales).sum() + peaks.sum(dtype=np.float64))
     return Posterior(marginals, (expected * moves).astype(np.float32), log_total)
+
+
+def _times(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    """In parts too small for OpenBLAS to start threads, which cost more than they save and spin on a busy machine."""
+    rows = max(1, 2**18 // b.size)
+    return a @ b if len(a) <= rows else np.concatenate([a[at : at + rows] @ b for at in range(0, len(a), rows)])
 
 
 def log_marginals(emissions: Floats, lengths: Sequence[int], transitions: Floats) -> Floats:
