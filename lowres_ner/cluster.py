@@ -21,6 +21,13 @@ def rank() -> int:
     return int(os.environ.get("RANK", 0)) if size() > 1 else 0
 
 
+def cores() -> int:
+    """The cores that this process may keep busy. OMP_NUM_THREADS lowers it, as it does for torch."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(allowed, int(limit)) if limit.isdigit() else allowed)
+
+
 @cache
 def join() -> None:
     import torch

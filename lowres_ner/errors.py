@@ -28,6 +28,10 @@ class EncoderUnavailable(LowresNerError):
     """An encoder is not on this machine and cannot be downloaded."""
 
 
+class WriteError(LowresNerError, OSError):
+    """An output cannot be written: the disk is full, or the folder is read-only."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a name that is not among the known ones."""
     names = sorted(known)

@@ -4,11 +4,14 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pkgutil import resolve_name
 
 import click
 
 from lowres_ner.errors import LowresNerError
+from lowres_ner.files import writing
 from lowres_ner.plugin import Command, registry
 
 _SUMMARIES = {
@@ -55,17 +58,41 @@ class _LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         _log_to_stderr()
-        try:
+        with _plain_errors():
             return super().invoke(ctx)
-        except LowresNerError as error:
-            failure = click.ClickException(str(error))
-            failure.exit_code = error.exit_code  # type: ignore[misc]
-            raise failure from error
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader of a pipe has gone.
-        except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{where}{error.strerror or error}") from error
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_errors():  # --help and --version write from here.
+            return super().parse_args(ctx, args)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        with writing("stdout"):
+            try:
+                yield
+            finally:
+                _flush()
+    except LowresNerError as error:
+        failure = click.ClickException(str(error))
+        failure.exit_code = error.exit_code  # type: ignore[misc]
+        raise failure from error
+    except BrokenPipeError:
+        raise  # click ends quietly when the reader of a pipe has gone.
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(f"{where}{error.strerror or error}") from error
+
+
+def _flush() -> None:
+    """Python would do it at exit, and there report a failure in its own words."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 class _Messages(logging.Handler):

@@ -6,12 +6,11 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from lowres_ner.corpus.reading import as_language
 from lowres_ner.errors import UsageError
-from lowres_ner.files import StrPath, refuse_overwrite, staged
+from lowres_ner.files import PARTIAL, StrPath, contents, locked, refuse_overwrite, remove, staged, writing
 from lowres_ner.plugin import Finding, Format, Language, Output, Schema, record, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
@@ -77,7 +76,7 @@ def write(
                 raise UsageError(f"{chosen.name} is a folder of files. Name the folder with --out.")
             refuse_overwrite(Path(out), force)
             written = write_folder(Path(out), chosen.files(documents, output), force)
-            if others := sorted(path.name for path in Path(out).iterdir() if path.name not in written):
+            if others := [name for name in contents(Path(out)) if name not in written]:
                 message = f"{len(others)} older file(s), such as {others[0]}, are still in {out}."
                 report(Finding("warning", "older-files", message))
         elif isinstance(out, str | os.PathLike):
@@ -101,7 +100,7 @@ def _write_file(path: Path, texts: Iterable[str], force: bool) -> None:
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Give --out the name of a file.")
     if path.exists() and not path.is_file():  # A pipe or a device must be written to, not replaced.
-        with path.open("w", encoding="utf-8", newline="") as stream:
+        with writing(path), path.open("w", encoding="utf-8", newline="") as stream:
             stream.writelines(texts)
         return
     refuse_overwrite(path, force)
@@ -117,13 +116,28 @@ def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) ->
     """
     if folder.is_file():
         raise UsageError(f"{folder} is a file. Give --out the name of a folder.")
-    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial.", dir=folder if folder.is_dir() else folder.parent) as scratch:
+
+    def fill(scratch: Path) -> list[str]:
+        scratch.mkdir()
+        names = []
         for name, text in files:
             refuse_overwrite(folder / name, force)
-            Path(scratch, name).write_text(text, encoding="utf-8", newline="")
-        folder.mkdir(exist_ok=True)
-        names = {path.name for path in Path(scratch).iterdir()}
-        for name in names:
-            Path(scratch, name).replace(folder / name)
-    return names
+            (scratch / name).write_text(text, encoding="utf-8", newline="")
+            names.append(name)
+        return list(dict.fromkeys(names))
+
+    if not folder.is_dir():
+        with staged(folder) as scratch:
+            return set(fill(scratch))
+    with locked(folder, folder / f"{PARTIAL}lock"), writing(folder):
+        remove(scratch := folder / f"{PARTIAL}files")
+        try:
+            names = fill(scratch)
+            # A kill must not leave old files mixed with new ones. The first, such as a training part, comes last.
+            for name in names:
+                (folder / name).unlink(missing_ok=True)
+            for name in reversed(names):
+                (scratch / name).replace(folder / name)
+        finally:
+            remove(scratch)
+    return set(names)

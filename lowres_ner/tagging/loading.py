@@ -58,12 +58,16 @@ def checked_manifest(folder: Path) -> Manifest:
 
 
 def load_windower(folder: Path) -> Windower:
-    settings = read_json(folder / "config.json")["lowres_ner"]
+    match read_json(folder / "config.json"):
+        case {"lowres_ner": {"unknown_id": int(unknown), "window": int(window)}}:
+            pass
+        case _:
+            raise DataError('this lacks its "lowres_ner" settings. Restore it from a copy.', folder / "config.json")
     try:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower.
         raise DataError(f"this is damaged ({error}). Restore it from a copy.", folder / "tokenizer.json") from error
-    return Windower(PieceEncoder(tokenizer, settings["unknown_id"]), settings["window"])
+    return Windower(PieceEncoder(tokenizer, unknown), window)
 
 
 def load_scorer(folder: Path) -> WindowScorer:

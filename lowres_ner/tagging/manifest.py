@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.errors import DataError
-from lowres_ner.files import read_json, remove, write_json
+from lowres_ner.files import PARTIAL, digest_files, read_json, remove, write_json
 from lowres_ner.plugin import Language, Schema
 
 MANIFEST = "lowres_ner.json"
@@ -46,15 +46,11 @@ class Manifest(BaseModel):
 
     def sealed(self, folder: Path) -> "Manifest":
         """This manifest with the sizes and the hash of the model's files as they now are."""
-        for leftover in folder.glob(".partial.*"):
+        for leftover in folder.glob(f"{PARTIAL}*"):
             remove(leftover)
         paths = sorted(path for path in folder.iterdir() if path.is_file() and path.name not in (MANIFEST, "README.md"))
-        digest = hashlib.sha256()
-        for path in paths:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
         sizes = {path.name: path.stat().st_size for path in paths}
-        return self.model_copy(update={"files": sizes, "version": digest.hexdigest()[:12]})
+        return self.model_copy(update={"files": sizes, "version": digest_files(paths)[:12]})
 
     def save(self, folder: Path) -> None:
         write_json(folder / MANIFEST, self.model_dump(mode="json"))

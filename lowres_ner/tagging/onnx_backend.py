@@ -1,6 +1,5 @@
 """Scoring windows with ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,15 +7,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from lowres_ner.cluster import cores
 from lowres_ner.encoding.windows import Scores, Window
 from lowres_ner.errors import DataError
-
-
-def cores() -> int:
-    """The cores that this process may keep busy. OMP_NUM_THREADS lowers it, as it does for torch."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, min(allowed, int(limit)) if limit.isdigit() else allowed)
 
 
 class OnnxBackend:

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from lowres_ner import cluster
-from lowres_ner.errors import DataError, LowresNerError
+from lowres_ner.errors import DataError, WriteError
 from lowres_ner.files import staged
 
 
@@ -37,7 +37,7 @@ class Checkpoints:
         try:
             self._model.load_state_dict(state["model"])
             self._optimizer.load_state_dict(state["optimizer"])
-        except (RuntimeError, ValueError) as error:
+        except (LookupError, RuntimeError, ValueError) as error:
             message = "this checkpoint is of another model. Restore the encoder, or delete its folder to start anew."
             raise DataError(message, self._last) from error
         return Position(**state["position"])
@@ -54,7 +54,7 @@ def _write(path: Path, state: object) -> None:
         try:
             torch.save(state, scratch)
         except RuntimeError as error:  # This is how torch reports a failed write.
-            raise LowresNerError(
+            raise WriteError(
                 f"{path}: the checkpoint could not be written. Free some disk space and repeat the command."
             ) from error
 

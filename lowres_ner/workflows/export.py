@@ -29,9 +29,7 @@ def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
     if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
         raise UsageError(f"{source} is not a fine-tuned encoder with its own weights. Hand on the folder as it is.")
     refuse_input(target, [source])
-    refuse_overwrite(target, force, replaceable=MANIFEST)
-    if (target / WEIGHTS_FILE).exists():
-        raise UsageError(f"{target} holds a trained model, which would be lost. Choose a new --out.")
+    refuse_overwrite(target, force, MANIFEST, beside=(ONNX_FILE, "tokenizer.json", "config.json", "README.md"))
     pretrained = Pretrained(str(source.absolute()))
     tokenizer, kept = trim(pretrained.tokenizer, manifest.script, set(read_json(source / USED_PIECES_FILE)))
     network = pretrained.model().eval()

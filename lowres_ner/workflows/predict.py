@@ -17,7 +17,7 @@ from lowres_ner.corpus.inputs import list_files, read_inputs
 from lowres_ner.corpus.reading import read
 from lowres_ner.corpus.writing import refuse_input, writable, write
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath, digest, refuse_overwrite
+from lowres_ner.files import StrPath, digest
 from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import OnError, Tagger
@@ -55,7 +55,6 @@ def predict(
     streamed = target is None or (target.exists() and not (target.is_file() or target.is_dir()))
     if target and not streamed:
         refuse_input(target, named)
-        cluster.on_first(lambda: refuse_overwrite(target, force))
     tagger = model if isinstance(model, Tagger) else load(model)
     errors: dict[str, None] = {}
 

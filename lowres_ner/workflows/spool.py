@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from lowres_ner.corpus.writing import lines
 from lowres_ner.errors import UsageError
-from lowres_ner.files import read_json, remove, write_json
+from lowres_ner.files import contents, discard, locked, read_json, refuse_overwrite, write_json, writing
 from lowres_ner.text import Document
 
 SECONDS_BETWEEN_SAVES = 1.0
+DOCUMENTS, PROGRESS, LOCK = "documents.jsonl", "progress.json", "lock"
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,10 @@ class Spool:
 
     @property
     def path(self) -> Path:
-        return self.folder / "documents.jsonl"
+        return self.folder / DOCUMENTS
 
     def resume(self, force: bool) -> None:
-        state = self.folder / "progress.json"
+        state = self.folder / PROGRESS
         if not state.is_file():
             return
         saved = read_json(state)
@@ -69,7 +68,7 @@ class Spool:
                 if time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
                     file.flush()
                     os.fsync(file.fileno())
-                    write_json(self.folder / "progress.json", asdict(self) | {"folder": None})
+                    write_json(self.folder / PROGRESS, asdict(self) | {"folder": None})
                     saved = time.monotonic()
 
 
@@ -80,11 +79,10 @@ def spool_folder(out: Path) -> Path:
 @contextmanager
 def spooling(out: Path, identity: Mapping[str, object], force: bool) -> Iterator[Spool]:
     spool = Spool(spool_folder(out), identity)
-    spool.folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(spool.folder / "lock", timeout=0):
-            spool.resume(force)
-            yield spool
-    except Timeout as error:
-        raise UsageError(f"another job is writing {out}. Wait for it, or choose another --out.") from error
-    remove(spool.folder)
+    refuse_overwrite(out, force)
+    if spool.folder.is_file() or set(contents(spool.folder)) - {DOCUMENTS, PROGRESS, LOCK}:
+        raise UsageError(f"{spool.folder} holds something else, which would be lost. Choose another --out.")
+    with locked(out, spool.folder / LOCK, by="job"), writing(out):
+        spool.resume(force)
+        yield spool
+    discard(spool.folder)

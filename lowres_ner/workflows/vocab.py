@@ -10,17 +10,17 @@ from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.encoding.examples import examples
 from lowres_ner.encoding.pieces import PieceEncoder
-from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, staged
 from lowres_ner.plugin import registry
 from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.tagging.loading import load_windower
-from lowres_ner.tagging.manifest import MANIFEST
+from lowres_ner.tagging.loading import WEIGHTS_FILE, load_windower
 from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner.training.widening import widen
 from lowres_ner.vocab.coverage import coverage
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.preparing import prepare
+
+_ENCODER_FILES = (WEIGHTS_FILE, "config.json", "tokenizer_config.json", "words.txt")
 
 
 def expand_vocabulary(
@@ -39,9 +39,7 @@ def expand_vocabulary(
 ) -> dict[str, Any]:
     """Expand as `run` would, and measure on the test text. `out` gets the expanded encoder."""
     if out is not None:
-        refuse_overwrite(Path(out), force, replaceable="tokenizer.json")
-        if Path(out, MANIFEST).exists():
-            raise UsageError(f"{out} holds a trained model, which would be lost. Choose a new --out.")
+        refuse_overwrite(Path(out), force, "tokenizer.json", beside=_ENCODER_FILES)
     language = registry.languages.find(lang)
     resolved = resolve_recipe(recipe, settings, encoder=encoder, seed=seed, method="transformer")
     job = prepare(language, load_splits(language, data, seed=resolved.seed, format=format), text, resolved, schema)
