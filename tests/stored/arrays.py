@@ -23,7 +23,7 @@ def array(name: str, dtype: str, shape: list[int], peak: float = 1.0, values: li
         return np.array(values, dtype).reshape(shape)
     steps = np.arange(math.prod(shape), dtype=np.int64) + zlib.crc32(name.encode()) % 10_007
     noise = (steps * steps * 7919 % 10_007) / 5003 - 1
-    return (noise * peak).astype(dtype).reshape(shape)
+    return np.asarray(noise * peak).astype(dtype).reshape(shape)
 
 
 def write_binaries(folder: Path) -> None:

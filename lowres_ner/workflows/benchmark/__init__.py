@@ -7,7 +7,7 @@ from typing import Any
 
 from lowres_ner import cluster
 from lowres_ner.errors import UsageError
-from lowres_ner.files import StrPath, write_text
+from lowres_ner.files import StrPath, make_folder, write_text
 from lowres_ner.report.benchmark import render_benchmark
 from lowres_ner.report.pages import duration
 from lowres_ner.workflows.benchmark.cells import FAILED, FINISHED, Cell, Planner
@@ -45,7 +45,7 @@ def benchmark(
     if dry_run:
         return None
 
-    (out / "cells").mkdir(parents=True, exist_ok=True)
+    make_folder(out / "cells")
     for number, cell in enumerate([] if tables_only else waiting):
         left = duration(sum(forecast(waiting[number:], cells)))
         log.info("Cell %d of %d: %s. About %s left.", number + 1, len(waiting), cell.title, left)

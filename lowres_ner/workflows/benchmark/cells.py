@@ -11,10 +11,11 @@ from typing import Any
 
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.errors import DataError
-from lowres_ner.files import read_json
+from lowres_ner.files import digest, digest_files, read_json
 from lowres_ner.plugin import Splits, registry
 from lowres_ner.training.recipe import Recipe, resolve_recipe
 from lowres_ner.workflows.benchmark.grid import Row
+from lowres_ner.workflows.benchmark.naming import deciding_settings
 
 FINISHED, FAILED, NOT_RUN = "finished", "failed", "not run"
 
@@ -94,13 +95,13 @@ class Planner:
             arguments["lang"],
             registry.languages[arguments["lang"]].normalization_version,
             corpus[1],
-            recipe.model_dump(),
+            deciding_settings(recipe, arguments["recipe"]),
             [self._contents(name) for name in files if name],
         ]
-        digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:10]
+        code = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:10]
         parts = [corpus[0].name, recipe.encoder, arguments["recipe"], f"seed{seed}"]
         name = "-".join(re.sub(r"\W+", "_", Path(part).stem)[:24] for part in parts if part)
-        return Cell(row, seed, self._folder / f"{name}-{digest}", corpus[0], recipe)
+        return Cell(row, seed, self._folder / f"{name}-{code}", corpus[0], recipe)
 
 
 def _corpus(lang: str, data: str | None, seed: int) -> tuple[Splits, str] | str:
@@ -109,12 +110,11 @@ def _corpus(lang: str, data: str | None, seed: int) -> tuple[Splits, str] | str:
         splits = load_splits(registry.languages[lang], data, seed=seed)
     except DataError as error:
         return str(error)
-    digest = hashlib.sha256()
-    for number, part in enumerate((splits.train, splits.valid, splits.test)):
-        for document in part:
-            spans = [(span.start, span.end, span.label) for span in document.entities]
-            digest.update(json.dumps([number, document.text, spans, document.tokens]).encode())
-    return splits, digest.hexdigest()
+    return splits, digest(
+        [number, document.text, [(span.start, span.end, span.label) for span in document.entities], document.tokens]
+        for number, part in enumerate((splits.train, splits.valid, splits.test))
+        for document in part
+    )
 
 
 def _contents(name: str) -> str:
@@ -122,9 +122,4 @@ def _contents(name: str) -> str:
     path = Path(name)
     if not path.exists():
         return name
-    digest = hashlib.sha256()
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.is_file():
-            with file.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+    return digest_files(filter(Path.is_file, sorted(path.rglob("*")) if path.is_dir() else [path]))

@@ -1,8 +1,8 @@
 """A rough forecast of a grid's time, which finished cells correct."""
 
-import os
 from collections.abc import Sequence
 
+from lowres_ner.cluster import cores
 from lowres_ner.workflows.benchmark.cells import Cell
 
 # First guesses for a CPU, in seconds for each training word.
@@ -10,6 +10,8 @@ _ONE_LAYER_ONE_PASS_ONE_CORE = 4e-4
 _WHOLE_TRAINING = {"crf": 2e-4, "bilstm": 1.5e-3}
 _OTHER_METHOD = 3e-3
 _CHARACTERS_A_WORD = 7
+# Small batches gain little from more.
+_USEFUL_CORES = 8
 # Seconds to start, score and save.
 _OVERHEAD = {"transformer": 60}
 _OTHER_OVERHEAD = 5
@@ -43,9 +45,4 @@ def _guess(cell: Cell) -> float:
         passes = 16 if words < 10_000 else 8 if words < 50_000 else 4
     layers = 12 if recipe.model.layers == "all" else recipe.model.layers
     length = 2 if recipe.vocab.mode == "none" else 1
-    return words * passes * layers * length * _ONE_LAYER_ONE_PASS_ONE_CORE / _cores()
-
-
-def _cores() -> int:
-    """Small batches gain little from more than eight."""
-    return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return words * passes * layers * length * _ONE_LAYER_ONE_PASS_ONE_CORE / min(cores(), _USEFUL_CORES)

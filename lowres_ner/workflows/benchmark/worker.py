@@ -2,14 +2,17 @@
 
 import json
 import logging
+import os
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
 import lowres_ner
 from lowres_ner import cluster
-from lowres_ner.errors import EncoderUnavailable, LowresNerError
+from lowres_ner.errors import EncoderUnavailable, LowresNerError, WriteError
 from lowres_ner.files import write_json
 from lowres_ner.workflows.benchmark.cells import FAILED, NOT_RUN, Cell
 
@@ -24,8 +27,11 @@ def run_cell(cell: Cell) -> None:
     if cluster.size() > 1:  # The launcher's processes must meet inside `run`.
         _attempt(arguments, cell.problem_file)
         return
+    if cell.metrics:  # Another grid in the same folder has finished it meanwhile.
+        return
     job = json.dumps([arguments, str(cell.problem_file), log.getEffectiveLevel()])
-    code = subprocess.run([sys.executable, "-P", "-m", __name__], input=job.encode(), check=False).returncode
+    command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
+    code = subprocess.run(command, input=job.encode(), check=False).returncode
     if not cell.metrics and not cell.problem_file.exists():
         reason = f"its process ended with status {code}." + " It may have run out of memory." * (code == -9)
         write_json(cell.problem_file, {"status": FAILED, "reason": reason})
@@ -43,7 +49,16 @@ def _attempt(arguments: dict[str, Any], problem_file: Path) -> None:
             raise
 
 
+def _end_with(parent: int) -> None:
+    """A cell that outlived a killed benchmark would keep its folder locked against the next try."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    if os.name == "posix":  # On Windows a launcher stands between the two, and a parent's id never changes.
+        threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
     given, problem_path, level = json.load(sys.stdin)
     log.addHandler(handler := logging.StreamHandler())
     handler.setFormatter(logging.Formatter("  %(message)s"))
@@ -52,3 +67,5 @@ if __name__ == "__main__":
         _attempt(given, Path(problem_path))
     except KeyboardInterrupt:
         sys.exit(130)
+    except WriteError:  # There is no room even for the reason. The benchmark will meet that itself, and say so.
+        sys.exit(1)

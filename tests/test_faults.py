@@ -1,0 +1,147 @@
+"""Kills, full disks, closed pipes and rivals: nothing finished is lost, and nothing half-written is taken for whole."""
+
+import contextlib
+import errno
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+import lowres_ner
+from lowres_ner.errors import UsageError, WriteError
+from lowres_ner.files import staged, write_text
+
+resource = pytest.importorskip("resource")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@contextlib.contextmanager
+def full_disk():
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert {corpus} --to conll",
+        "split {corpus}",
+        "predict --model {run} {corpus}",
+        "export --model {run}",
+        "vocab --lang ug --encoder {encoder} --data {corpus}",
+    ],
+)
+def test_a_full_disk_is_named_and_leaves_no_output(command, cli, trained, small_corpus, tiny_encoders):
+    names = {"corpus": small_corpus, "run": trained.folder, "encoder": tiny_encoders["wordpiece"]}
+    call = [word.format(**names) for word in command.split()]
+    with full_disk():
+        result = cli(*call, "--out", "out")
+    assert result.exit_code == 1
+    assert "Error: out" in result.stderr and "Free some disk space" in result.stderr
+    assert not Path("out").exists()
+    assert cli(*call, "--out", "out").exit_code == 0
+
+
+def test_a_read_only_folder_is_named(small_corpus, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "")
+
+    monkeypatch.setattr(FileLock, "acquire", refuse)  # Root may write anywhere.
+    with pytest.raises(WriteError, match=r"^out: could not be written \(Read-only file system\)\. Choose"):
+        lowres_ner.convert(small_corpus, out="out")
+
+
+@pytest.mark.parametrize("sink", ["/dev/full", "pipe"])
+def test_a_short_output_that_cannot_be_delivered_ends_with_one_line_at_most(sink, process, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    Path("a.conll").write_text("Dolma B-PER\n")
+    if sink == "pipe":
+        reader, sink = os.pipe()
+        os.close(reader)
+    elif not Path(sink).exists():
+        pytest.skip("there is no /dev/full")
+    with open(sink, "w") as stdout, process("convert", "a.conll", stdout=stdout) as running:  # noqa: PTH123
+        messages = [line.partition(" (")[0] for line in running.stderr]
+    assert running.returncode == 1
+    assert messages == (["Error: stdout: could not be written"] if sink == "/dev/full" else [])
+
+
+def test_a_second_writer_is_refused_and_the_first_is_unharmed():
+    with staged(Path("out")) as scratch:
+        scratch.write_text("first")
+        with pytest.raises(UsageError, match="another command is writing out"):
+            write_text(Path("out"), "second")
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("out", "first")]
+
+
+def test_a_kill_while_a_folder_is_replaced_leaves_no_half_of_it(trained, monkeypatch):
+    whole = sorted(lowres_ner.export(trained, "out").iterdir())
+
+    def dying(folder):
+        next(folder.iterdir()).unlink()
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("lowres_ner.files.shutil", type("Dying", (), {"rmtree": dying}))
+        lowres_ner.export(trained, "out", force=True)
+    assert sorted(Path("out").iterdir()) == whole
+
+
+def test_a_kill_while_a_split_is_replaced_mixes_no_parts(small_corpus, monkeypatch):
+    lowres_ner.split(small_corpus, "out")
+    move = Path.replace
+
+    def dying(path, target):
+        move(path, target)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", dying)
+        lowres_ner.split(small_corpus, "out", seed=1, force=True)
+    assert [path.name for path in Path("out").iterdir()] == ["test.jsonl"]
+
+
+def test_scratch_from_a_kill_needs_no_force(small_corpus):
+    Path("out/.partial.files").mkdir(parents=True)
+    lowres_ner.convert(small_corpus, "brat", "out")
+    assert {path.suffix for path in Path("out").iterdir()} <= {".txt", ".ann", ".conf"}
+
+
+def test_force_never_deletes_what_the_command_did_not_write(trained, small_corpus):
+    crf = lowres_ner.run("ug", data=small_corpus, recipe="crf", out="crf").folder / "model"
+    with pytest.raises(UsageError, match=r"crf\.safetensors, which would be lost"):
+        lowres_ner.export(trained, crf, force=True)
+    with pytest.raises(UsageError, match=r"model\.safetensors.*which would be lost"):
+        lowres_ner.export(trained, shutil.copytree(trained.folder / "model", "copy"), force=True)
+    Path("out.unfinished").mkdir()
+    Path("out.unfinished/notes.txt").write_text("mine")
+    with pytest.raises(UsageError, match="would be lost"):
+        lowres_ner.predict(crf, small_corpus, out="out", force=True)
+
+
+def test_a_killed_benchmark_leaves_no_cell_running(process, small_corpus):
+    endless = ("--recipe", "bilstm", "--set", "options.epochs=1000000", "--set", "options.patience=1000000")
+    call = ("benchmark", "--lang", "ug", "--data", small_corpus, *endless, "--out", "out")
+    with process(*call, start_new_session=True) as running:
+        try:
+            while not (markers := list(Path("out").glob("cells/*/unfinished/run.json"))):
+                assert running.poll() is None
+                time.sleep(0.05)
+            running.kill()
+            with FileLock(markers[0].parent.parent / ".lock", timeout=60) as lock:
+                assert lock.is_locked
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(running.pid, signal.SIGKILL)
