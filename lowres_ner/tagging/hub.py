@@ -1,5 +1,6 @@
 """Everything that knows the details of transformers: finding, loading and saving encoders."""
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,12 +9,14 @@ from typing import Any
 
 import torch
 import transformers
-from safetensors import SafetensorError
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
 from tokenizers import Tokenizer, pre_tokenizers
 from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
 from lowres_ner.encoding.pieces import PieceEncoder
-from lowres_ner.errors import DataError, EncoderUnavailable, LowresNerError, unknown
+from lowres_ner.errors import DataError, EncoderUnavailable, unknown
+from lowres_ner.files import writing
 from lowres_ner.plugin import registry
 from lowres_ner.tagging.manifest import MANIFEST
 
@@ -33,17 +36,30 @@ def locate(name: str) -> str:
     return str(path) if path.is_dir() else name
 
 
+def _hub_answers(hub_id: str) -> bool:
+    """One try. Without a network, transformers retries for minutes before it takes what is in its cache."""
+    try:
+        get_hf_file_metadata(hf_hub_url(hub_id, "config.json"), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except HfHubHTTPError as error:
+        return error.response.status_code < 500
+    except Exception:  # The kinds are those of whichever HTTP library the Hub's client uses.
+        return False
+    return True
+
+
 @contextmanager
-def _loading(name: str) -> Iterator[None]:
+def _loading(name: str, offline: bool) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # transformers, safetensors and pickle each have their own kinds.
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        # After its first sentence, a message gives advice to those who call transformers themselves.
+        reason = re.split(r"\.\s|\n", str(error).strip())[0] or type(error).__name__
         if Path(locate(name)).is_dir():
             raise DataError(f"this encoder cannot be loaded ({reason}). Restore its files.", name) from error
         if "/" not in locate(name):
             hint = unknown("encoder", name, registry.encoders)
             raise type(hint)(f"{hint} It is no folder either, and the Hub gave no such model.") from error
+        reason = "the Hub is out of reach, and the cache does not hold all of it" if offline else reason
         raise EncoderUnavailable(
             f'the encoder "{locate(name)}" is no folder here and could not be downloaded ({reason}). Check the '
             "name and the connection, or download it elsewhere and pass its folder to --encoder."
@@ -55,18 +71,18 @@ class Pretrained:
 
     def __init__(self, name: str) -> None:
         self.name, self.location = name, locate(name)
-        with _loading(name):
-            self.config = AutoConfig.from_pretrained(self.location, trust_remote_code=False)
-            loaded = AutoTokenizer.from_pretrained(self.location, trust_remote_code=False)
+        self._offline = Path(self.location).is_dir() or not _hub_answers(self.location)
+        self._options: dict[str, Any] = {"local_files_only": self._offline, "trust_remote_code": False}
+        with _loading(name, self._offline):
+            # A config may name a kernel on the Hub as its attention, which transformers would fetch and run.
+            self.config = AutoConfig.from_pretrained(self.location, attn_implementation=None, **self._options)
+            loaded = AutoTokenizer.from_pretrained(self.location, **self._options)
             self.tokenizer: Tokenizer = loaded.backend_tokenizer
+            size, rows = self.tokenizer.get_vocab_size(), self.config.vocab_size
+            if not rows / 2 <= size <= rows:  # Without its files, a tokenizer loads with its special pieces alone.
+                raise ValueError(f"its tokenizer has {size} pieces but its model has {rows}")
         self.special_tokens = dict(loaded.special_tokens_map)
         self.unknown: int = next(id for id in (loaded.unk_token_id, loaded.pad_token_id, 0) if id is not None)
-        size, rows = self.tokenizer.get_vocab_size(), self.config.vocab_size
-        if not rows / 2 <= size <= rows:
-            raise DataError(
-                f"its tokenizer has {size} pieces but its model has {rows}. Restore the tokenizer's files.",
-                name,
-            )
         if isinstance(self.tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
             self.tokenizer.pre_tokenizer.add_prefix_space = True  # Words come one at a time.
         self.pieces = PieceEncoder(self.tokenizer, self.unknown)
@@ -100,20 +116,16 @@ class Pretrained:
         return model
 
     def model(self, kind: Any = AutoModelForTokenClassification) -> Any:
-        with _loading(self.name):
-            return kind.from_pretrained(self.location, config=self.config, dtype=torch.float32, trust_remote_code=False)
+        with _loading(self.name, self._offline):
+            return kind.from_pretrained(self.location, config=self.config, dtype=torch.float32, **self._options)
 
     def save(self, model: Any, tokenizer: Tokenizer, folder: Path) -> None:
-        try:
-            model.save_pretrained(folder)
-        except SafetensorError as error:
-            raise LowresNerError(
-                f"{folder}: the weights could not be written ({error}). Free some disk space and repeat the command."
-            ) from error
-        for weights in folder.glob("*.safetensors"):  # safetensors makes them readable by their owner alone.
-            shutil.copymode(folder / "config.json", weights)
         # The encoder's own tokenizer class would rebuild its pipeline on loading, and lose the edits.
         wrapped = transformers.TokenizersBackend(
             tokenizer_object=tokenizer, model_max_length=self.longest_window, **self.special_tokens
         )
-        wrapped.save_pretrained(folder)
+        with writing(folder):
+            model.save_pretrained(folder)
+            wrapped.save_pretrained(folder)
+        for weights in folder.glob("*.safetensors"):  # safetensors makes them readable by their owner alone.
+            shutil.copymode(folder / "config.json", weights)
