@@ -24,9 +24,9 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 @contextlib.contextmanager
-def full_disk():
+def full_disk(room=1000):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
         yield
     finally:
@@ -52,6 +52,21 @@ def test_a_full_disk_is_named_and_leaves_no_output(command, cli, trained, small_
     assert "Error: out" in result.stderr and "Free some disk space" in result.stderr
     assert not Path("out").exists()
     assert cli(*call, "--out", "out").exit_code == 0
+
+
+def test_a_full_disk_under_the_crf_is_named(small_corpus):
+    with full_disk(5000), pytest.raises(WriteError, match="the CRF could not be written"):
+        lowres_ner.run("ug", data=small_corpus, recipe="crf", out="out")
+
+
+def test_a_full_disk_at_the_int8_copy_is_mended_by_repeating_the_command(quick_run, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "")
+
+    with monkeypatch.context() as patch, pytest.raises(WriteError):
+        patch.setattr("lowres_ner.workflows.int8.write_onnx", full)
+        quick_run("out")
+    assert quick_run("out").metrics["tagging"]["backend"].startswith("onnx-int8")
 
 
 def test_a_read_only_folder_is_named(small_corpus, monkeypatch):

@@ -15,7 +15,7 @@ from lowres_ner.plugin import Finding, Format, Language, Output, Schema, record,
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-__all__ = ["is_line_based", "lines", "record", "refuse_input", "writable", "write"]
+__all__ = ["lines", "record", "refuse_input", "writable", "write"]
 
 log = logging.getLogger("lowres_ner")
 
@@ -26,11 +26,6 @@ def writable(format: str) -> Format:
         names = (name for name, known in registry.formats.items() if known.lines or known.write or known.files)
         raise UsageError(f'the format "{format}" cannot be written. Choose from: {", ".join(sorted(names))}.')
     return found
-
-
-def is_line_based(format: str) -> bool:
-    """Whether a file of this format can be added to, a document at a time, with `lines`."""
-    return writable(format).lines is not None
 
 
 def lines(

@@ -7,7 +7,7 @@ from tokenizers import Tokenizer
 
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.encoding.windows import Windower, WindowScorer
-from lowres_ner.errors import DataError
+from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath, read_json
 from lowres_ner.plugin import registry
 from lowres_ner.tagging.manifest import MANIFEST, Manifest, read_manifest
@@ -55,6 +55,14 @@ def checked_manifest(folder: Path) -> Manifest:
             folder,
         )
     return manifest
+
+
+def full_model(path: StrPath) -> tuple[Path, Manifest]:
+    """The folder and manifest of a fine-tuned encoder that can be exported or trained further."""
+    manifest = checked_manifest(folder := model_folder(path))
+    if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
+        raise UsageError(f"{folder} is a baseline or an export. Name a run that fine-tuned an encoder.")
+    return folder, manifest
 
 
 def load_windower(folder: Path) -> Windower:

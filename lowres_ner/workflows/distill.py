@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner.corpus.writing import refuse_input
-from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, read_json
 from lowres_ner.plugin import Splits
-from lowres_ner.tagging.loading import WEIGHTS_FILE, checked_manifest, model_folder
+from lowres_ner.tagging.loading import full_model
 from lowres_ner.workflows.run import RunResult, run
 
 # A student has a quarter of its teacher's layers.
@@ -26,10 +25,7 @@ def distill(
     force: bool = False,
 ) -> RunResult:
     """Teach a student on the training text, augmented copies of it, and `text`. The result is an ordinary run."""
-    teacher = model_folder(model).absolute()
-    manifest = checked_manifest(teacher)
-    if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
-        raise UsageError(f"{teacher} is not a fine-tuned encoder with its own weights. Name the run that trained one.")
+    teacher, manifest = full_model(Path(model).absolute())
     refuse_input(Path(out), [teacher])
     config = read_json(teacher / "config.json")
     layers = max(1, (config.get("num_hidden_layers") or config["n_layers"]) // SHRINK)

@@ -5,18 +5,10 @@ from pathlib import Path
 import torch
 
 from lowres_ner.corpus.writing import refuse_input
-from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, read_json, refuse_overwrite, staged, write_json
 from lowres_ner.tagging.card import write_card
 from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.tagging.loading import (
-    ONNX_FILE,
-    USED_PIECES_FILE,
-    WEIGHTS_FILE,
-    checked_manifest,
-    load_windower,
-    model_folder,
-)
+from lowres_ner.tagging.loading import ONNX_FILE, USED_PIECES_FILE, full_model, load_windower
 from lowres_ner.tagging.manifest import MANIFEST
 from lowres_ner.tagging.onnx_export import sample_window, write_onnx
 from lowres_ner.vocab.trimming import trim
@@ -24,10 +16,7 @@ from lowres_ner.vocab.trimming import trim
 
 def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:
     """Write the model without other scripts' vocabulary: in int8 if its run accepted that, else in float32."""
-    source, target = model_folder(model), Path(out)
-    manifest = checked_manifest(source)
-    if manifest.method != "transformer" or WEIGHTS_FILE not in manifest.files:
-        raise UsageError(f"{source} is not a fine-tuned encoder with its own weights. Hand on the folder as it is.")
+    (source, manifest), target = full_model(model), Path(out)
     refuse_input(target, [source])
     refuse_overwrite(target, force, MANIFEST, beside=(ONNX_FILE, "tokenizer.json", "config.json", "README.md"))
     pretrained = Pretrained(str(source.absolute()))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lowres_ner.encoding.windows import WindowScorer
+from lowres_ner.errors import WriteError
+from lowres_ner.files import writing
 from lowres_ner.plugin import Scorer
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import ONNX_FILE, load_windower
@@ -29,7 +31,10 @@ def add_int8(job: Job, folder: Path) -> tuple[Precision, str]:
     """Return the precision to tag in, and why. The saved model is safe whatever happens here."""
     release_memory()
     try:
-        precision, note = _try(job, folder)
+        with writing(folder):
+            precision, note = _try(job, folder)
+    except WriteError:  # Repeating the command mends this, where a float32 model would stay slow for good.
+        raise
     except Exception as error:
         precision, note = "float32", f"the ONNX export failed ({type(error).__name__}: {error})"
     if precision == "float32":

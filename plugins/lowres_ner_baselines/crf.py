@@ -13,6 +13,7 @@ import numpy as np
 import pycrfsuite
 
 import lowres_ner
+from lowres_ner.errors import WriteError
 from lowres_ner.plugin import Corpus, TrainingRecord
 from lowres_ner.progress import progress
 from lowres_ner_baselines.batching import Passages, in_batches
@@ -94,9 +95,11 @@ def fit(
         start = end
     with tempfile.TemporaryDirectory() as scratch:
         trainer.train(path := str(Path(scratch, "model")))
-        tagger = pycrfsuite.Tagger()
-        with tagger.open(path):
-            model = tagger.info()
+        try:
+            with (tagger := pycrfsuite.Tagger()).open(path):
+                model = tagger.info()
+        except ValueError as error:  # CRFsuite does not say that its write failed.
+            raise WriteError(f"{scratch}: the CRF could not be written. Free some disk space there.") from error
     return _arrays(model, known, len(tags)), [entry["loss"] for entry in trainer.logparser.iterations]
 
 
