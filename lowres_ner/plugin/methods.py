@@ -30,7 +30,8 @@ class Scorer(Protocol):
 class Corpus:
     """All that a method may learn from. The test split is not here.
 
-    `validate(scorer)` gives a scorer's F1 on `valid`, exactly as `evaluate` would.
+    `validate(scorer)` gives a scorer's F1 on `valid`, exactly as `evaluate` would. Each of `teachers` opens a
+    model that the recipe asks to learn from.
     """
 
     language: Language
@@ -40,6 +41,7 @@ class Corpus:
     valid: Sequence[Document]
     text: Sequence[str]
     validate: Callable[[Scorer], float]
+    teachers: Sequence[Callable[[], Scorer]] = ()
 
     @property
     def tags(self) -> list[str]:

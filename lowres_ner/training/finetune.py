@@ -13,7 +13,7 @@ from lowres_ner.encoding.windows import Windower, WindowScorer
 from lowres_ner.files import write_text
 from lowres_ner.plugin import Corpus, TrainingRecord
 from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.tagging.loading import USED_PIECES_FILE, load
+from lowres_ner.tagging.loading import USED_PIECES_FILE
 from lowres_ner.tagging.torch_backend import TorchBackend
 from lowres_ner.training.embeddings import PartlyFrozenEmbedding
 from lowres_ner.training.loop import Trainer
@@ -50,9 +50,9 @@ def set_up(corpus: Corpus, recipe: Recipe) -> Setup:
     widened.grow(model, recipe)
     schedule = settle(recipe, labelled, widened.pieces, model.config.num_hidden_layers, encoder.longest_window)
     windower = Windower(widened.pieces, schedule.window)
-    if recipe.distill.teacher:
-        log.info("The teacher is labelling text for the student.")
-        objective = teacher_scores(labelled, corpus, recipe, load(recipe.distill.teacher).scorer)
+    if corpus.teachers:
+        log.info("Labelling text for the student.")
+        objective = teacher_scores(labelled, corpus, recipe, schedule.mention_swap)
     else:
         objective = gold_tags(labelled, corpus, recipe, schedule.mention_swap)
     epochs = plan_epochs(objective, windower, widened, schedule, recipe.seed, cluster.size())

@@ -7,7 +7,7 @@ import numpy as np
 
 from lowres_ner.encoding.decoding import softmax
 from lowres_ner.encoding.examples import Example, word_forms
-from lowres_ner.plugin import Corpus, Scorer
+from lowres_ner.plugin import Corpus
 from lowres_ner.training.mentions import MentionSwapper, swap_names
 from lowres_ner.training.plan import Lesson
 from lowres_ner.training.recipe import Recipe
@@ -30,9 +30,10 @@ def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, menti
     return lessons
 
 
-def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, teacher: Scorer) -> Objective:
+def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, mention_swap: float) -> Objective:
     """Each epoch: the training text, freshly augmented copies, and as many passages again of unlabelled text."""
-    gold = gold_tags(labelled, corpus, recipe, mention_swap=0.0)
+    gold = gold_tags(labelled, corpus, recipe, mention_swap)
+    teachers = [open_teacher() for open_teacher in corpus.teachers]
     unlabelled = list(word_forms(corpus.text, corpus.language, corpus.script))
     one_hot = np.eye(len(corpus.tags), dtype=np.float32)
     swap = MentionSwapper(labelled)
@@ -45,7 +46,8 @@ def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, 
         extra += rng.sample(unlabelled, min(len(unlabelled), len(labelled)))
         wanted = dict.fromkeys(map(tuple, [*(forms for forms, _ in tagged), *extra]))
         new = [forms for forms in wanted if forms not in known]
-        known.update(zip(new, map(softmax, teacher(new)), strict=True))
+        for forms, *opinions in zip(new, *(teacher(new) for teacher in teachers), strict=True):
+            known[forms] = np.mean([softmax(scores) for scores in opinions], axis=0)
         return [
             *((forms, GOLD_WEIGHT * one_hot[tags] + (1 - GOLD_WEIGHT) * known[tuple(forms)]) for forms, tags in tagged),
             *((forms, known[tuple(forms)]) for forms in extra),

@@ -75,6 +75,8 @@ class TrainSettings(_Section):
 class DistillSettings(_Section):
     teacher: str = ""
     """A run or model folder whose scores to learn from. `distill` sets it."""
+    ensemble: tuple[str, ...] = ()
+    """Methods to train first, as teachers. Each "transformer" is this recipe without teachers, from another seed."""
     augment: Annotated[float, Field(ge=0)] = 0.5
     """How much augmented text the teacher labels each epoch, as a multiple of the training text."""
 
@@ -148,6 +150,8 @@ def resolve_recipe(
         raise UsageError(f"the recipe's {key} is {first['input']!r}. {first['msg']}.") from error
     if recipe.vocab.init != "auto":
         registry.initialisers.find(recipe.vocab.init)
+    for member in recipe.distill.ensemble:
+        registry.methods.find(member)
     if recipe.vocab.mode != "words" and (recipe.vocab.word_list or recipe.vocab.fraction < 1):
         raise UsageError("vocab.word_list and vocab.fraction need vocab.mode=words, as in --recipe paper.")
     return recipe

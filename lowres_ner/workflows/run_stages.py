@@ -2,6 +2,8 @@
 
 import logging
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from lowres_ner.workflows.folds import fold_jobs, with_all_records
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.run_folder import METRICS
 from lowres_ner.workflows.run_results import FOLD_PREDICTIONS, FOLD_THRESHOLD, write_results
+from lowres_ner.workflows.teachers import TEACHERS, members, teachers
 
 log = logging.getLogger("lowres_ner")
 
@@ -29,22 +32,27 @@ def carry_out(job: Job, work: Path, folds: int | None) -> None:
 
 
 def _train(job: Job, work: Path) -> dict[str, Any]:
-    done, folder = work / "trained.json", work / "model"
+    done, folder, ensemble = work / "trained.json", work / "model", members(job, work)
 
     def train() -> TrainingRecord:
         folder.mkdir(parents=True, exist_ok=True)
-        return job.method.train(job.corpus, job.recipe, folder)
+        return job.method.train(replace(job.corpus, teachers=teachers(job, ensemble)), job.recipe, folder)
 
     if not cluster.on_first(done.exists):
+        taught = []
+        for number, (member, place) in enumerate(ensemble, 1):
+            log.info("Teacher %d of %d: %s.", number, len(ensemble), member.recipe.method)
+            taught.append(_train(member, place)["training"]["seconds"])
         started = time.monotonic()
         record = train() if job.method.distributed else cluster.on_first(train)
         # A resumed run knows the time of its earlier steps only from the method.
         seconds = max(time.monotonic() - started, record.details.get("step_seconds", 0))
-        training = {"seconds": seconds, **record.details}
+        training = {"seconds": seconds + sum(taught), **record.details}
         if "words_seen" in training:
             training["words_per_second"] = training["words_seen"] / seconds
         cluster.on_first(lambda: write_json(done, {"history": record.history, "training": training}))
-    cluster.on_first(lambda: remove(folder / "checkpoint"))
+    for spent in (folder / "checkpoint", work / TEACHERS):
+        cluster.on_first(partial(remove, spent))
     return dict(read_json(done))
 
 
