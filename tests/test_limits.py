@@ -110,6 +110,10 @@ PAST = {
     "twice.pdf": (lambda: pdf(stream(zlib.compress(deflated(2000)), b"/Filter[/Fl/Fl]")), "page 1: it unpacks to"),
     "glyphs.pdf": (lambda: pdf(stream(b"BT /F 9 Tf (%s) Tj ET" % (b"a" * 9 * MEGA))), "over 200,000 glyphs"),
     "forms.pdf": (nested_forms, "page 1: it draws over 100,000 forms"),
+    "circular.pdf": (
+        lambda: pdf(stream(b"/X5 Do"), stream(b"/X5 Do " * 9, b"/Subtype/Form/BBox[0 0 9 9]")),
+        "drawing it takes too much memory or time",
+    ),
     "pages.pdf": (lambda: pdf(stream(b""), pages=20_001), "it has over 20,000 pages"),
     "picture.pdf": (
         lambda: pdf(stream(b"/X5 Do"), stream(b"a", b"/Subtype/Image/Width 20000/Height 20000/ColorSpace/DeviceGray")),
