@@ -34,20 +34,24 @@ def sample():
 
 def ours(splits, records) -> float:
     from lowres_ner.encoding.examples import examples
-    from lowres_ner.training.finetune import set_up
+    from lowres_ner.training.learner import Learner
+    from lowres_ner.training.loop import Trainer
     from lowres_ner.training.objectives import gold_tags
-    from lowres_ner.training.plan import plan_epochs
+    from lowres_ner.training.plan import items_of
 
     job = prepare(language, splits, (), resolve_recipe(encoder="mbert"), None)
-    setup = set_up(job.corpus, job.recipe)
-    lessons = gold_tags(examples(records, language, job.script), job.corpus, job.recipe, setup.schedule.mention_swap)
-    (steps,) = plan_epochs(
-        lessons, setup.windower, setup.widened, replace(setup.schedule, epochs=1), seed=0, processes=1
-    )
-    started = time.perf_counter()
-    for number, step in enumerate(steps):
-        setup.trainer.step(step, number, len(steps))
-    return time.perf_counter() - started
+    learner = Learner(job.corpus, job.recipe)
+    schedule = learner.schedule
+    lessons = gold_tags(examples(records, language, job.script), job.corpus, job.recipe, schedule.mention_swap)
+    (steps,) = learner.plan(lessons, replace(schedule, epochs=1))
+    # As many rows are trainable as in a whole run.
+    whole = learner.plan(gold_tags(learner.labelled, job.corpus, job.recipe, schedule.mention_swap), schedule)
+    with learner.rows_in_use({id for item in items_of([steps, *whole]) for id in item.window.ids}):
+        trainer = Trainer(learner.model, job.recipe.train, schedule.rate, job.recipe.seed)
+        started = time.perf_counter()
+        for number, step in enumerate(steps):
+            trainer.step(step, number, len(steps))
+        return time.perf_counter() - started
 
 
 def trainer(splits, records, **settings) -> float:
@@ -74,10 +78,10 @@ def trainer(splits, records, **settings) -> float:
 
 
 def tuned(splits, records) -> float:
-    from lowres_ner.training.hardware import has_bf16
+    from lowres_ner.training.hardware import uses_bf16
 
     return trainer(
-        splits, records, train_sampling_strategy="group_by_length", bf16=has_bf16(), optim="adamw_torch_fused"
+        splits, records, train_sampling_strategy="group_by_length", bf16=uses_bf16("auto"), optim="adamw_torch_fused"
     )
 
 

@@ -12,7 +12,7 @@ import transformers
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
 from tokenizers import Tokenizer, pre_tokenizers
-from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForTokenClassification, AutoTokenizer
 
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.errors import DataError, EncoderUnavailable, unknown
@@ -83,6 +83,7 @@ class Pretrained:
                 raise ValueError(f"its tokenizer has {size} pieces but its model has {rows}")
         self.special_tokens = dict(loaded.special_tokens_map)
         self.unknown: int = next(id for id in (loaded.unk_token_id, loaded.pad_token_id, 0) if id is not None)
+        self.mask: int = self.unknown if loaded.mask_token_id is None else loaded.mask_token_id
         if isinstance(self.tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
             self.tokenizer.pre_tokenizer.add_prefix_space = True  # Words come one at a time.
         self.pieces = PieceEncoder(self.tokenizer, self.unknown)
@@ -113,6 +114,18 @@ class Pretrained:
                     head.weight[id], head.bias[id] = old.weight[old_tags[tag]], old.bias[old_tags[tag]]
         model.config.id2label = dict(enumerate(tags))
         model.config.label2id = {tag: id for id, tag in enumerate(tags)}
+        return model
+
+    def guesser(self, classifier: Any, rows: torch.nn.Parameter) -> Any:
+        """The classifier's encoder under the masked-language head, which chooses among these embedding rows."""
+        model = self.model(AutoModelForMaskedLM)
+        setattr(model, model.base_model_prefix, classifier.base_model)
+        if (old_bias := model.get_output_embeddings().bias) is not None:
+            old_bias.requires_grad_(False)  # Some heads keep it, unused, and several processes would wait for it.
+        head = torch.nn.Linear(rows.shape[1], len(rows))
+        head.weight = rows
+        torch.nn.init.zeros_(head.bias)
+        model.set_output_embeddings(head)
         return model
 
     def model(self, kind: Any = AutoModelForTokenClassification) -> Any:

@@ -10,8 +10,10 @@ import torch
 from torch import nn
 
 
-def has_bf16() -> bool:
-    """Whether bf16 arithmetic is in the hardware. Emulated, it is slower than float32."""
+def uses_bf16(precision: str) -> bool:
+    """For "auto", whether bf16 arithmetic is in the hardware. Emulated, it is slower than float32."""
+    if precision != "auto":
+        return precision == "bf16"
     if torch.cuda.is_available():
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lowres_ner.encoding.decoding import softmax
 from lowres_ner.encoding.examples import Example, word_forms
-from lowres_ner.plugin import Corpus
+from lowres_ner.plugin import Corpus, Scorer
+from lowres_ner.training.ensemble import Ensemble
 from lowres_ner.training.mentions import MentionSwapper, swap_names
 from lowres_ner.training.plan import Lesson
 from lowres_ner.training.recipe import Recipe
 
 Objective = Callable[[random.Random], Sequence[Lesson]]
-# The gold tags' share of a target, where there are any; the teacher has the rest.
-GOLD_WEIGHT = 0.5
+# The gold tags' share of a target, where there are any. The teachers have the rest, and several earn more.
+GOLD_BESIDE_ONE, GOLD_BESIDE_SEVERAL = 0.5, 0.2
 MENTION_SWAP = 0.5
 
 
@@ -30,10 +30,12 @@ def gold_tags(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, menti
     return lessons
 
 
-def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, mention_swap: float) -> Objective:
+def teacher_scores(
+    gold: Objective, labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, teachers: Sequence[Scorer]
+) -> Objective:
     """Each epoch: the training text, freshly augmented copies, and as many passages again of unlabelled text."""
-    gold = gold_tags(labelled, corpus, recipe, mention_swap)
-    teachers = [open_teacher() for open_teacher in corpus.teachers]
+    share = GOLD_BESIDE_ONE if len(teachers) == 1 else GOLD_BESIDE_SEVERAL
+    teacher = Ensemble(teachers)
     unlabelled = list(word_forms(corpus.text, corpus.language, corpus.script))
     one_hot = np.eye(len(corpus.tags), dtype=np.float32)
     swap = MentionSwapper(labelled)
@@ -46,10 +48,9 @@ def teacher_scores(labelled: Sequence[Example], corpus: Corpus, recipe: Recipe, 
         extra += rng.sample(unlabelled, min(len(unlabelled), len(labelled)))
         wanted = dict.fromkeys(map(tuple, [*(forms for forms, _ in tagged), *extra]))
         new = [forms for forms in wanted if forms not in known]
-        for forms, *opinions in zip(new, *(teacher(new) for teacher in teachers), strict=True):
-            known[forms] = np.mean([softmax(scores) for scores in opinions], axis=0)
+        known.update(zip(new, teacher.probabilities(new), strict=True))
         return [
-            *((forms, GOLD_WEIGHT * one_hot[tags] + (1 - GOLD_WEIGHT) * known[tuple(forms)]) for forms, tags in tagged),
+            *((forms, share * one_hot[tags] + (1 - share) * known[tuple(forms)]) for forms, tags in tagged),
             *((forms, known[tuple(forms)]) for forms in extra),
         ]
 

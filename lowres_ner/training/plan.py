@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from lowres_ner.training.noise import Noise
 from lowres_ner.training.recipe import Recipe
 from lowres_ner.training.widening import Widened
 
+SHALLOW = 6
 Lesson = tuple[Sequence[str], NDArray[Any]]
 """A passage's words and their targets: a tag number a word, or a row of probabilities a word."""
 
@@ -52,8 +53,11 @@ def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, la
         raise UsageError(f"model.window is {window}, but this encoder reads at most {longest} pieces at once.")
     # Counted in words, so that runs with and without expansion make the same number of passes.
     words = sum(len(example.forms) for example in examples)
-    epochs = int(np.clip(round((8e5 / words) ** 0.6), 2, 20))
-    rate = 2e-4 if layers <= 6 else 1e-4 if layers <= 12 else 3e-5
+    passes = (8e5 / words) ** 0.6
+    if layers > SHALLOW:  # A deep encoder still gains at six passes. A shallow one was chosen for its speed.
+        passes = max(passes, min(6, 7e5 / words))
+    epochs = int(np.clip(round(passes), 2, 20))
+    rate = 2e-4 if layers <= SHALLOW else 1e-4 if layers <= 12 else 3e-5
     # The share of words seen once is about the share of a new text's words that will be unseen.
     counts = Counter(form for example in examples for form in example.forms)
     unseen = min(sum(count == 1 for count in counts.values()) / words, 0.25)
@@ -72,6 +76,11 @@ def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, la
 
 Step = list[list[Item]]
 """One batch for each process."""
+Epochs = list[list[Step]]
+
+
+def items_of(epochs: Epochs) -> Iterator[Item]:
+    return (item for steps in epochs for step in steps for batch in step for item in batch)
 
 
 def plan_epochs(
@@ -81,7 +90,7 @@ def plan_epochs(
     schedule: Schedule,
     seed: int,
     processes: int,
-) -> list[list[Step]]:
+) -> Epochs:
     epochs, noise = [], Noise(widened, schedule.word_dropout, schedule.resplit)
     for epoch in range(schedule.epochs):
         rng = random.Random(f"{seed}/{epoch}")
@@ -90,12 +99,16 @@ def plan_epochs(
             for forms, targets in lessons(rng)
             for window in windower.cut(noise(forms, rng))
         ]
-        order = rng.sample(range(len(items)), len(items))
-        lengths = [len(item.window.ids) for item in items]
-        groups = group(order, lengths, schedule.batch_pieces, schedule.batch_size)
-        rng.shuffle(groups)
-        # Every process must take part in every step, so the last one is filled up with repeats.
-        groups += rng.choices(groups, k=-len(groups) % processes)
-        batches = [[items[index] for index in members] for members in groups]
-        epochs.append([batches[first : first + processes] for first in range(0, len(batches), processes)])
+        epochs.append(steps_of(items, schedule.batch_pieces, schedule.batch_size, rng, processes))
     return epochs
+
+
+def steps_of(items: Sequence[Item], pieces: int, size: int | None, rng: random.Random, processes: int) -> list[Step]:
+    """One pass over the items, in batches of like length."""
+    order = rng.sample(range(len(items)), len(items))
+    groups = group(order, [len(item.window.ids) for item in items], pieces, size)
+    rng.shuffle(groups)
+    # Every process must take part in every step, so the last one is filled up with repeats.
+    groups += rng.choices(groups, k=-len(groups) % processes)
+    batches = [[items[index] for index in members] for members in groups]
+    return [batches[first : first + processes] for first in range(0, len(batches), processes)]

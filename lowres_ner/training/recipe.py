@@ -27,7 +27,7 @@ class VocabSettings(_Section):
     size: NonNegativeInt = 16_000
     """The most pieces to add, besides letters."""
     min_count: PositiveInt | Auto = "auto"
-    """How often a new piece must occur. Auto: 2, 5 or 8, by how many words the encoder knows."""
+    """How often a new piece must occur. Auto: 2, 5 or 8, by how many words the encoder knows, or no new pieces."""
     init: str = "auto"
     """Where new rows start: random, mean or romanised. Auto goes by how many words the encoder knows."""
     deviation: PositiveFloat = 0.02
@@ -47,9 +47,11 @@ class ModelSettings(_Section):
 
 class TrainSettings(_Section):
     epochs: NonNegativeInt | Auto = "auto"
-    """Passes over the training text. Auto: from 20 for a tiny corpus down to 2 for a large one."""
+    """Passes over the training text. Auto: from 20 for a tiny corpus down to 2, and fewer for a shallow encoder."""
     rate: PositiveFloat | Auto = "auto"
     """The peak learning rate. Auto: 2e-4 up to 6 layers, 1e-4 up to 12, and 3e-5 above."""
+    layerwise: bool = False
+    """Train the first layer at under half that rate, rising to twice it at the last layer and outside the layers."""
     batch_size: PositiveInt | Auto = "auto"
     """Windows in each process's batch. Auto: as many as fill 256 to 768 pieces, by the corpus's size."""
     warmup_steps: NonNegativeInt | Auto = "auto"
@@ -66,6 +68,8 @@ class TrainSettings(_Section):
     """The share of mentions to swap for others of their type. Auto: 0.4 if 15% of words occur once, else 0."""
     name_swap: Share = 0.15
     """The share of people's names to swap for invented ones each epoch, if the language lists names."""
+    adapt_words: NonNegativeInt = 0
+    """With `--text`: first learn to guess hidden pieces, from this many words at most, in three passes at most."""
     precision: Literal["auto", "bf16", "float32"] = "auto"
     """Auto: bf16 where the hardware has it."""
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 120.0
@@ -76,7 +80,7 @@ class DistillSettings(_Section):
     teacher: str = ""
     """A run or model folder whose scores to learn from. `distill` sets it."""
     ensemble: tuple[str, ...] = ()
-    """Methods to train first, as teachers. Each "transformer" is this recipe without teachers, from another seed."""
+    """Other methods to train. The fine-tuned encoder goes on to learn from the joint scores of them and itself."""
     augment: Annotated[float, Field(ge=0)] = 0.5
     """How much augmented text the teacher labels each epoch, as a multiple of the training text."""
 
@@ -151,7 +155,12 @@ def resolve_recipe(
     if recipe.vocab.init != "auto":
         registry.initialisers.find(recipe.vocab.init)
     for member in recipe.distill.ensemble:
-        registry.methods.find(member)
+        if (
+            registry.methods.find(member).name == "transformer"
+            or recipe.distill.teacher
+            or method.name != "transformer"
+        ):
+            raise UsageError('distill.ensemble takes baselines, such as ["crf"], for an encoder that has no teacher.')
     if recipe.vocab.mode != "words" and (recipe.vocab.word_list or recipe.vocab.fraction < 1):
         raise UsageError("vocab.word_list and vocab.fraction need vocab.mode=words, as in --recipe paper.")
     return recipe

@@ -1,9 +1,12 @@
 """Applying a recipe's vocabulary settings to an encoder."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from tokenizers import Tokenizer
 
 from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.encoding.examples import Example, word_forms
@@ -14,6 +17,10 @@ from lowres_ner.training.recipe import Recipe
 from lowres_ner.vocab.expansion import Expansion, add_pieces, add_words, domain_words
 from lowres_ner.vocab.rows import grow_embeddings
 from lowres_ner.vocab.words import WordCounts, count_words
+
+log = logging.getLogger("lowres_ner")
+# An encoder that knows the language loses some accuracy to new pieces, so they must buy a good deal of speed.
+LEAST_SAVING = 0.25
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,18 @@ def widen(
         return Widened(encoder.pieces)
     words = count_words(labelled, word_forms(text, language, script), schema, language.given_names)
     init, min_count = _defaults(_unknown_share(words, encoder.pieces))
+    known = init == "mean"
     word_list: list[str] = []
     if settings.mode == "pieces":
         min_count = min_count if settings.min_count == "auto" else settings.min_count
         expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, settings.size)
+        if known and settings.min_count == "auto":
+            saving = 1 - _length(words, expansion.tokenizer) / max(_length(words, encoder.tokenizer), 1)
+            if saving < LEAST_SAVING:
+                log.info(
+                    "Adding only missing letters: merged pieces would save just %.0f%% of the length.", 100 * saving
+                )
+                expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, size=0)
     else:
         if settings.word_list:
             lines = (document.text for document in read_inputs([Path(settings.word_list)], language))
@@ -71,6 +86,11 @@ def _defaults(unknown: float) -> tuple[str, int]:
     if unknown > 0.1:  # Its pieces are little more than letters, and carry nothing worth keeping.
         return "random", 2
     return "mean", 8  # It knows the language, so only words common enough to learn anew are merged.
+
+
+def _length(words: WordCounts, tokenizer: Tokenizer) -> int:
+    spelled = tokenizer.encode_batch(list(words.counts), add_special_tokens=False)
+    return sum(len(pieces) * count for pieces, count in zip(spelled, words.counts.values(), strict=True))
 
 
 def _unknown_share(words: WordCounts, pieces: PieceEncoder) -> float:

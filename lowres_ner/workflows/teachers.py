@@ -7,25 +7,24 @@ from pathlib import Path
 
 from lowres_ner.plugin import Scorer
 from lowres_ner.tagging.loading import load
-from lowres_ner.training.recipe import DistillSettings, resolve_recipe
+from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner.workflows.job import Job
 
 TEACHERS = "teachers"
 
 
 def members(job: Job, work: Path) -> list[tuple[Job, Path]]:
-    """A job for each member of the ensemble, and the folder to train it in."""
-    found = []
-    for number, method in enumerate(job.recipe.distill.ensemble, 1):
-        alone = job.recipe.model_copy(update={"distill": DistillSettings()})
-        recipe = alone if method == alone.method else resolve_recipe(settings={"method": method})
-        recipe = recipe.model_copy(update={"seed": (job.recipe.seed + number) % 2**32})
-        found.append((replace(job, recipe=recipe), work / TEACHERS / str(number)))
-    return found
+    """A job for each other member of the ensemble, and the folder to train it in."""
+    return [
+        (
+            replace(job, recipe=resolve_recipe(method=method, seed=(job.recipe.seed + number) % 2**32)),
+            work / TEACHERS / str(number),
+        )
+        for number, method in enumerate(job.recipe.distill.ensemble, 1)
+    ]
 
 
 def teachers(job: Job, trained: Sequence[tuple[Job, Path]]) -> list[Callable[[], Scorer]]:
-    found: list[Callable[[], Scorer]] = [partial(member.method.load, place / "model") for member, place in trained]
     if job.recipe.distill.teacher:
-        found.append(lambda: load(job.recipe.distill.teacher).scorer)
-    return found
+        return [lambda: load(job.recipe.distill.teacher).scorer]
+    return [partial(member.method.load, place / "model") for member, place in trained]

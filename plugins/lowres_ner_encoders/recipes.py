@@ -6,6 +6,14 @@ PRESETS = [
     Preset("default", "Expand the vocabulary and fine-tune the whole encoder.", {}),
     Preset("fast", "Fine-tune the encoder's first four layers only.", {"model": {"layers": 4}}),
     Preset(
+        "best",
+        "Adapt to --text, fine-tune, and go on to learn from an ensemble with a CRF and a BiLSTM.",
+        {
+            "train": {"layerwise": True, "adapt_words": 5_000_000},
+            "distill": {"ensemble": ["crf", "bilstm-cnn-crf"], "augment": 1.0},
+        },
+    ),
+    Preset(
         "paper",
         "Tulajiang et al. (2024): whole words, random rows, 20 epochs at a low rate.",
         {

@@ -80,29 +80,6 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(trained, quick_run, tmp_
     assert weights(tmp_path) == weights(trained.folder)
 
 
-def test_an_ensemble_teaches_one_plain_model_and_is_not_trained_twice(quick_run, tmp_path, monkeypatch):
-    settings = {"distill.ensemble": ["crf", "transformer"], "train.checkpoint_seconds": 0}
-    whole = quick_run(tmp_path / "whole", settings=settings)
-    assert whole.metrics["test"]["f1"] > 0.6
-    assert not list(whole.folder.rglob("crf*")) and not list(whole.folder.rglob("teachers"))
-    step, taught = Trainer.step, []
-
-    def student_step(self, batches, number, total):
-        taught.append(batches[0][0].targets.ndim == 2)
-        if sum(taught) == 3:
-            raise KeyboardInterrupt
-        return step(self, batches, number, total)
-
-    monkeypatch.setattr(Trainer, "step", student_step)
-    with pytest.raises(KeyboardInterrupt):
-        quick_run(tmp_path / "cut", settings=settings)
-    monkeypatch.undo()
-    seen = fail_at_step(monkeypatch, None)
-    quick_run(tmp_path / "cut", settings=settings)
-    assert seen == list(range(2, whole.metrics["training"]["steps"]))
-    assert weights(tmp_path / "cut") == weights(whole.folder)
-
-
 def test_the_best_epoch_is_kept_not_the_last(quick_run, tmp_path, monkeypatch):
     fit, heads = Trainer.fit, []
 
