@@ -40,7 +40,8 @@ for name in ("mbert", "xlmr"):
         labelled = [
             Example(forms, ["O"] * len(forms)) for forms in word_forms(seen, language, language.main_script(seen))
         ]
-        pieces = widen(encoder, labelled, [], language, language.main_script(seen), Schema("", []), Recipe()).pieces
+        script = language.main_script(seen)
+        pieces = widen(encoder, labelled, [], language, script, Schema("", []), Recipe(), merge_anyway=True).pieces
         for title, texts in {
             "ntrex, second half": unseen,
             **{other: read(other) for other in others},

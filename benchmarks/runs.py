@@ -1,10 +1,10 @@
-"""Record finished runs' settings and scores, without their texts: python benchmarks/runs.py NAME=RUN ..."""
+"""Add or replace finished runs' settings and scores, without their texts: python benchmarks/runs.py NAME=RUN ..."""
 
 import json
 import sys
 from pathlib import Path
 
-from recording import save
+from recording import RESULTS, save
 
 from lowres_ner.training.recipe import Recipe, flatten
 
@@ -29,4 +29,6 @@ def summary(folder: Path) -> dict[str, object]:
     }
 
 
-save("runs", {"runs": {name: summary(Path(folder)) for name, folder in (run.split("=", 1) for run in sys.argv[1:])}})
+earlier = json.loads((RESULTS / "runs.json").read_text("utf-8"))["runs"]
+given = {name: summary(Path(folder)) for name, folder in (run.split("=", 1) for run in sys.argv[1:])}
+save("runs", {"runs": earlier | given})

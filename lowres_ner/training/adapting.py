@@ -40,7 +40,7 @@ def adapt(learner: Learner, checkpoints: Path) -> None:
         guesser = encoder.guesser(learner.model, embeddings.rows)
         settings = TrainSettings(**recipe.train.model_dump(include={"precision", "checkpoint_seconds"}))
         position = Trainer(guesser, settings, learner.schedule.rate, recipe.seed).fit([steps], checkpoints)
-    learner.totals.update(step_seconds=position.seconds)
+    learner.seconds += position.seconds
 
 
 def _cloze(window: Window, mask: int, rng: random.Random) -> tuple[Window, np.ndarray]:

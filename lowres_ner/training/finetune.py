@@ -44,7 +44,8 @@ def finetune(corpus: Corpus, recipe: Recipe, out: Path) -> TrainingRecord:
     if recipe.distill.ensemble:
         _learn_from_ensemble(learner, checkpoints / "ensemble")
     cluster.on_first(lambda: _save(learner, out))
-    return TrainingRecord(learner.history, details | learner.totals)
+    details |= {"steps": learner.steps, "step_seconds": learner.seconds, "words_seen": learner.words}
+    return TrainingRecord(learner.history, details)
 
 
 def _first_lessons(learner: Learner) -> Epochs:

@@ -1,6 +1,5 @@
 """An encoder with its widened vocabulary, through one or more rounds of training."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,7 +38,7 @@ class Learner:
         self.bf16 = uses_bf16(recipe.train.precision)
         self.scorer = WindowScorer(self.windower, TorchBackend(model, self.bf16))
         self.history: list[dict[str, float]] = []
-        self.totals: Counter[str] = Counter(steps=0, step_seconds=0, words_seen=0)
+        self.steps, self.seconds, self.words = 0, 0.0, 0
         self._trained: set[int] = set()
 
     def plan(self, objective: Objective, schedule: Schedule) -> Epochs:
@@ -65,9 +64,10 @@ class Learner:
         with self.rows_in_use({id for item in items_of(epochs) for id in item.window.ids}):
             trainer = Trainer(self.model, self.recipe.train, self.schedule.rate, self.recipe.seed)
             position = trainer.fit(epochs, checkpoints, lambda: self.corpus.validate(self.scorer), to_beat)
-        steps, passes = self.totals["steps"], len(self.history)
+        steps, passes = self.steps, len(self.history)
         self.history += [
             own | {"step": own["step"] + steps, "epoch": own["epoch"] + passes} for own in position.history
         ]
-        words = sum(len(item.targets) for item in items_of(epochs))
-        self.totals.update(steps=position.step, step_seconds=position.seconds, words_seen=words)
+        self.steps += position.step
+        self.seconds += position.seconds
+        self.words += sum(len(item.targets) for item in items_of(epochs))

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer
-
 from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.encoding.examples import Example, word_forms
 from lowres_ner.encoding.pieces import PieceEncoder
@@ -21,6 +19,7 @@ from lowres_ner.vocab.words import WordCounts, count_words
 log = logging.getLogger("lowres_ner")
 # An encoder that knows the language loses some accuracy to new pieces, so they must buy a good deal of speed.
 LEAST_SAVING = 0.25
+_NOT_WORTH_IT = "Merging saves only %.0f%% of the pieces, so `run` adds just letters unless you set vocab.min_count=%d."
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ def widen(
     script: str,
     schema: Schema,
     recipe: Recipe,
+    merge_anyway: bool = False,
 ) -> Widened:
     settings = recipe.vocab
     if settings.mode == "none":
@@ -61,12 +61,9 @@ def widen(
     if settings.mode == "pieces":
         min_count = min_count if settings.min_count == "auto" else settings.min_count
         expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, settings.size)
-        if known and settings.min_count == "auto":
-            saving = 1 - _length(words, expansion.tokenizer) / max(_length(words, encoder.tokenizer), 1)
-            if saving < LEAST_SAVING:
-                log.info(
-                    "Adding only missing letters: merged pieces would save just %.0f%% of the length.", 100 * saving
-                )
+        if known and settings.min_count == "auto" and (saving := _saving(labelled, encoder, expansion)) < LEAST_SAVING:
+            log.info(_NOT_WORTH_IT, 100 * saving, min_count)
+            if not merge_anyway:
                 expansion = add_pieces(encoder.tokenizer, words, language, script, min_count, size=0)
     else:
         if settings.word_list:
@@ -88,9 +85,13 @@ def _defaults(unknown: float) -> tuple[str, int]:
     return "mean", 8  # It knows the language, so only words common enough to learn anew are merged.
 
 
-def _length(words: WordCounts, tokenizer: Tokenizer) -> int:
-    spelled = tokenizer.encode_batch(list(words.counts), add_special_tokens=False)
-    return sum(len(pieces) * count for pieces, count in zip(spelled, words.counts.values(), strict=True))
+def _saving(labelled: Sequence[Example], encoder: Pretrained, expansion: Expansion) -> float:
+    """The share of the training text's pieces that an expansion saves."""
+    before, after = (
+        sum(len(pieces.word(form)) for example in labelled for form in example.forms)
+        for pieces in (encoder.pieces, PieceEncoder(expansion.tokenizer, encoder.unknown))
+    )
+    return 1 - after / max(before, 1)
 
 
 def _unknown_share(words: WordCounts, pieces: PieceEncoder) -> float:

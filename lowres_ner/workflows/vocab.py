@@ -47,7 +47,7 @@ def expand_vocabulary(
     if out is not None:
         refuse_input(out, [pretrained.location])
     labelled = examples(job.splits.train, language, job.script)
-    widened = widen(pretrained, labelled, job.text, language, job.script, job.schema, job.recipe)
+    widened = widen(pretrained, labelled, job.text, language, job.script, job.schema, job.recipe, merge_anyway=True)
     if out is not None:
         model = pretrained.model(AutoModel)
         widened.grow(model, job.recipe)
