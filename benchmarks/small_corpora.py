@@ -1,4 +1,4 @@
-"""Write the small corpora of `small.toml`: python benchmarks/small_corpora.py FOLDER"""
+"""Write the 500-record Uyghur and 300-record Amharic corpora: python benchmarks/small_corpora.py FOLDER"""
 
 import random
 import sys
