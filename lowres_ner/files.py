@@ -162,3 +162,8 @@ def digest(items: Iterable[object]) -> str:
     for item in items:
         total.update(json.dumps(item).encode())
     return total.hexdigest()
+
+
+def is_hidden(path: Path) -> bool:
+    """Whether a file manager would hide it. What Windows and Office hide by an attribute is told by its name."""
+    return path.name.startswith((".", "~$")) or path.name.lower() in ("thumbs.db", "desktop.ini")

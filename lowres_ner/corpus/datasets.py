@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lowres_ner.corpus.reading import brat_files
 from lowres_ner.errors import DataError
+from lowres_ner.files import is_hidden
 from lowres_ner.plugin import DataFile, Dataset, Language
 
 log = logging.getLogger("lowres_ner")
@@ -64,9 +65,7 @@ def folder_files(folder: Path, language: Language | None) -> dict[str, Path]:
     entries = [
         path
         for path in sorted(folder.iterdir())
-        if not path.name.startswith(".")
-        and path.suffix.lower() != ".md"
-        and path.name not in ("labels.txt", "label.json")
+        if not is_hidden(path) and path.suffix.lower() != ".md" and path.name not in ("labels.txt", "label.json")
         if not _words(path) & _NOT_CORPORA and (path.is_file() or brat_files(path))
     ]
     if any(path.suffix == ".ann" for path in entries):

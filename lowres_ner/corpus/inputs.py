@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from lowres_ner.corpus.reading import as_language, guess_reader, named_reader, within_limit
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath
+from lowres_ner.files import StrPath, is_hidden
 from lowres_ner.plugin import InputFile, Language, Match, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.plugin.input_file import MAX_DOCUMENT, check_text, decode, numbered_lines
@@ -41,7 +41,7 @@ def list_files(paths: Iterable[StrPath]) -> list[Path]:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
+        if is_hidden(path) or (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
             continue
         if path.is_file():
             yield path

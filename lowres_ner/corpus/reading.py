@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from lowres_ner.errors import DataError, UsageError
-from lowres_ner.files import StrPath
+from lowres_ner.files import StrPath, is_hidden
 from lowres_ner.plugin import Finding, InputFile, Language, Match, quote, registry
 from lowres_ner.plugin.findings import Report, logged
 from lowres_ner.text import Document, Source
@@ -38,7 +38,7 @@ def within_limit(document: Document) -> Document:
 
 
 def brat_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*.[aA][nN][nN]") if not path.name.startswith("."))
+    return sorted(path for path in folder.rglob("*.[aA][nN][nN]") if not is_hidden(path))
 
 
 def read(

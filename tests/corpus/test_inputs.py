@@ -5,6 +5,7 @@ import json
 import pytest
 
 from lowres_ner import read, read_inputs
+from lowres_ner.corpus.datasets import folder_files
 from lowres_ner.errors import DataError, UsageError
 
 
@@ -95,3 +96,10 @@ def test_a_line_past_the_limit_is_refused(save, monkeypatch):
 def test_a_format_named_for_stdin_is_refused_and_not_read_as_plain_text():
     with pytest.raises(UsageError, match="name its file"):
         list(read_inputs([], format="jsonl"))
+
+
+def test_what_windows_and_office_leave_in_a_folder_is_passed_over(tmp_path):
+    for name in ("Thumbs.db", "desktop.ini", "~$letter.docx", "letter.txt"):
+        (tmp_path / name).write_text(name)
+    assert texts(tmp_path) == ["letter.txt"]
+    assert folder_files(tmp_path, None) == {"all": tmp_path / "letter.txt"}
