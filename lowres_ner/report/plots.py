@@ -61,6 +61,7 @@ def bars(names: Sequence[str], values: Sequence[float], spreads: Sequence[float]
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel=title, ylim=(len(names) - 0.4, -0.6))
         axes.margins(x=0.12)
+        axes.set_xlim(0, None if any(values) else 1)
 
     return _svg(draw, (5.5, 0.3 + 0.28 * len(names)), title)
 

@@ -53,6 +53,7 @@ def render_run(
         index: _example(caption(gold[index]) or f"record {index + 1}", pairs[index], errors[index], language, types)
         for index in (*worst, *sample)
     }
+    recipe = metrics.get("recipe")
     return render(
         "run.html",
         title=f"{language.name} tagger" if language and language.code != "und" else "Named-entity tagger",
@@ -63,7 +64,8 @@ def render_run(
         baseline_wins=baseline_wins(metrics, split),
         types=types,
         curves=list(plots.curves({"": metrics.get("history") or []})),
-        recipe=tomli_w.dumps(recipe) if isinstance(recipe := metrics.get("recipe"), Mapping) else recipe,
+        ensemble=recipe.get("distill", {}).get("ensemble") if isinstance(recipe, Mapping) else (),
+        recipe=tomli_w.dumps(recipe) if isinstance(recipe, Mapping) else recipe,
         worst=[shown[index] for index in worst],
         sample=[shown[index] for index in sample],
     )

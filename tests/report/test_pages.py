@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lowres_ner.plugin import EntityType, Schema, registry
+from lowres_ner.report import plots
 from lowres_ner.report.documents import render_documents
 from lowres_ner.report.run import render_run
 from lowres_ner.scoring.analysis import analyse
@@ -108,4 +109,22 @@ def test_a_report_shows_coverage_folds_and_the_recipe():
         folds={"f1": [0.5, 0.7], "mean": 0.6, "deviation": 0.141},
         recipe={"train": {"epochs": 3}},
     )
-    assert all(part in html for part in ("3.19", "1.40", "31.9", "6,617", "2 folds: F1 60.0", "epochs = 3"))
+    assert all(part in html for part in ("3.19", "1.40", "31.9", "6,617", "2 folds: mean F1 60.0", "epochs = 3"))
+
+
+def test_a_validation_curve_under_folds_is_said_to_be_on_seen_records():
+    history = [{"epoch": epoch, "loss": 1, "valid_f1": 0.9} for epoch in (1, 2)]
+    folds = {"f1": [0.5, 0.7], "mean": 0.6, "deviation": 0.141}
+    assert "records that it trains on" in report(history=history, folds=folds)
+    assert "records that it trains on" not in report(history=history)
+
+
+def test_a_report_says_when_the_last_epochs_had_teachers():
+    assert "this encoder and crf, bilstm" in report(recipe={"distill": {"ensemble": ["crf", "bilstm"]}})
+    assert "joint scores" not in report(recipe={"distill": {"ensemble": []}})
+
+
+@pytest.mark.parametrize(("values", "spreads"), [([0, 0], [0, 0]), ([1, 2], [5, 0])])
+def test_bars_have_no_axis_below_zero(values, spreads):
+    ticks = re.findall(r">([-\N{MINUS SIGN}]?[\d.]+)</text>", plots.bars(["a", "b"], values, spreads, "F1"))
+    assert ticks[0] in ("0", "0.0")
