@@ -32,12 +32,13 @@ class WriteError(LowresNerError, OSError):
     """An output cannot be written: the disk is full, or the folder is read-only."""
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> UsageError:
     """The error for a name that is not among the known ones."""
     names = sorted(known)
-    close = get_close_matches(name.lower(), names, n=1)
-    hint = f' Did you mean "{close[0]}"?' if close else ""
-    return UsageError(f'unknown {kind} "{name}".{hint} Known: {", ".join(names) or "none"}.')
+    spellings = {known.lower(): known for known in names}
+    close = get_close_matches(name.lower(), spellings, n=1)
+    hint = f' Did you mean "{spellings[close[0]]}"?' if close else ""
+    return UsageError(f'unknown {kind} "{name}".{hint} Known: {", ".join(names) or "none"}. {advice}'.rstrip())
 
 
 @contextmanager

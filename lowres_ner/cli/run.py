@@ -1,3 +1,4 @@
+import logging
 import shlex
 from typing import Any
 
@@ -5,6 +6,10 @@ import click
 
 from lowres_ner import cluster
 from lowres_ner.cli import options
+
+log = logging.getLogger("lowres_ner")
+# A score on fewer entities is uncertain by some ten points.
+FEW_ENTITIES = 100
 
 
 @click.command("run")
@@ -28,7 +33,15 @@ def command(settings: tuple[str, ...], format_name: str | None, **arguments: Any
     from lowres_ner.training.recipe import parse_setting
     from lowres_ner.workflows.run import run
 
-    summarise(run(settings=dict(map(parse_setting, settings)), format=format_name, **arguments))
+    result = run(settings=dict(map(parse_setting, settings)), format=format_name, **arguments)
+    summarise(result)
+    scores = result.metrics["test"] or result.metrics["valid"]
+    if scores["support"] < FEW_ENTITIES and not arguments["folds"]:
+        low, high = scores["interval"]
+        log.warning(
+            f"few entities were scored ({scores['support']}), so F1 may be anywhere from {low:.0%} to {high:.0%}. "
+            "--folds 5 scores every record."
+        )
 
 
 def summarise(result: Any) -> None:

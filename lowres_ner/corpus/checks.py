@@ -115,13 +115,18 @@ def off_word_edges(parts: Parts, language: Language) -> Iterator[Finding]:
             start, end = language.trim(document.text, span.start, span.end)
             if start >= end:
                 message = f"{_name(span)} holds no word, so nothing is learned from it."
-                yield Finding("warning", "off-word-edge", message, document.source)
+                yield Finding("warning", "off-word-edge", message + _which(document), document.source)
             elif cut := [edge for edge in (start, end) if _inside(words, edge)]:
                 message = f"{_name(span)} cuts a word in {_around(document.text, cut[0])}. Training widens it."
-                yield Finding("warning", "off-word-edge", message, document.source)
+                yield Finding("warning", "off-word-edge", message + _which(document), document.source)
             elif span.text != span.text.strip():
                 message = f"{_name(span)} has a space at its edge. Training trims it."
-                yield Finding("note", "edge-space", message, document.source)
+                yield Finding("note", "edge-space", message + _which(document), document.source)
+
+
+def _which(document: Document) -> str:
+    """A whole export may stand on one line, and then only the id leads to the record."""
+    return "" if document.id is None else f" The record's id is {quote(document.id)}."
 
 
 def _inside(words: Words, position: int) -> bool:
@@ -135,7 +140,7 @@ def overlaps(parts: Parts, language: Language) -> Iterator[Finding]:
         for span in document.entities:
             if furthest and span.start < furthest.end:
                 message = f"{_name(span)} overlaps {_name(furthest)}. Training keeps the longer."
-                yield Finding("warning", "overlapping-spans", message, document.source)
+                yield Finding("warning", "overlapping-spans", message + _which(document), document.source)
             if not furthest or span.end > furthest.end:
                 furthest = span
 

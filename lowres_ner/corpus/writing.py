@@ -15,7 +15,7 @@ from lowres_ner.plugin import Finding, Format, Language, Output, Schema, record,
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-__all__ = ["lines", "record", "refuse_input", "writable", "write"]
+__all__ = ["lines", "record", "refuse_input", "warn_if_misnamed", "writable", "write"]
 
 log = logging.getLogger("lowres_ner")
 
@@ -76,11 +76,15 @@ def write(
                 report(Finding("warning", "older-files", message))
         elif isinstance(out, str | os.PathLike):
             _write_file(Path(out), pieces(chosen, documents, output), force)
-            named = registry.formats.get(Path(out).suffix[1:].lower())
-            if named and named.suffix and named.suffix != chosen.suffix:
-                log.warning("%s holds %s, despite its name. For %s, pass --to %s.", out, chosen.name, *[named.name] * 2)
+            warn_if_misnamed(Path(out), chosen)
         else:
             (out or sys.stdout).writelines(pieces(chosen, documents, output))
+
+
+def warn_if_misnamed(out: Path, written: Format) -> None:
+    named = registry.formats.get(out.suffix[1:].lower())
+    if named and named.suffix and named.suffix != written.suffix:
+        log.warning("%s holds %s, despite its name. For %s, pass --to %s.", out, written.name, *[named.name] * 2)
 
 
 def pieces(format: Format, documents: Iterable[Document], output: Output) -> Iterator[str]:

@@ -48,7 +48,7 @@ def logged(each: int | None = 5) -> Iterator[Report]:
     for (level, kind), count in counts.items():
         if each is not None and count > each:
             log.log(level, '%s: %d in all. "lowres-ner check" lists them.', kind, count)
-        elif level == logging.WARNING:
+        elif level == logging.WARNING and count > 1:
             log.log(level, "%s: %d in all.", kind, count)
 
 

@@ -47,8 +47,8 @@ def manager() -> pluggy.PluginManager:
 class Registry(Mapping[str, T], Generic[T]):
     """All things of one kind, by name. `find` gives the error that users should see."""
 
-    def __init__(self, kind: str, hook: str, expected: type[T], key: str = "name") -> None:
-        self.kind, self._hook, self._expected, self._key = kind, hook, expected, key
+    def __init__(self, kind: str, hook: str, expected: type[T], key: str = "name", advice: str = "") -> None:
+        self.kind, self._hook, self._expected, self._key, self._advice = kind, hook, expected, key, advice
         self._claims: dict[str, list[tuple[str, T]]] | None = None
 
     def claims(self) -> dict[str, list[tuple[str, T]]]:
@@ -86,10 +86,11 @@ class Registry(Mapping[str, T], Generic[T]):
         for spelling in (name, name.lower()):
             if spelling in self:
                 return self[spelling]
-        raise unknown(self.kind, name, self)
+        raise unknown(self.kind, name, self, self._advice)
 
 
-languages = Registry("language", "lowres_ner_languages", Language, key="code")
+_OTHER_LANGUAGES = "For any other language use und, or install its plugin; `new-language` writes one."
+languages = Registry("language", "lowres_ner_languages", Language, key="code", advice=_OTHER_LANGUAGES)
 encoders = Registry("encoder", "lowres_ner_encoders", Encoder)
 formats = Registry("format", "lowres_ner_formats", Format)
 text_extractors = Registry("text extractor", "lowres_ner_text_extractors", TextExtractor)

@@ -1,12 +1,16 @@
 """Cross-validation, for a corpus too small to give up a validation part."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lowres_ner.corpus.splitting import divide
+from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.text import Document
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.unlabelled import without_held_out
+
+log = logging.getLogger("lowres_ner")
 
 
 def with_all_records(job: Job) -> Job:
@@ -18,6 +22,10 @@ def with_all_records(job: Job) -> Job:
     files = {doc.source.file for doc in splits.train if doc.source}
     carved = all(doc.source and doc.source.file in files for doc in splits.test)
     pool = [*splits.train, *splits.valid, *(splits.test if carved else ())]
+    log.info("For cross-validation the parts are joined: %d records.", len(pool))
+    learned = {known for model in job.earlier for known in model.text_hashes}
+    if learned and (seen := sum(text_hash(job.language, job.script, doc.text) in learned for doc in pool)):
+        log.warning("the earlier model has seen %d of these records, which flatters the folds' score.", seen)
     return job.with_splits(train=pool, test=[] if carved else splits.test)
 
 

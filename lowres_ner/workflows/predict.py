@@ -15,7 +15,7 @@ from pathlib import Path
 from lowres_ner import cluster
 from lowres_ner.corpus.inputs import list_files, read_inputs
 from lowres_ner.corpus.reading import read
-from lowres_ner.corpus.writing import refuse_input, writable, write
+from lowres_ner.corpus.writing import refuse_input, warn_if_misnamed, writable, write
 from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.files import StrPath, digest
 from lowres_ner.progress import progress
@@ -189,6 +189,7 @@ def _deliver(spool: Spool, out: Path, to: str, tagger: Tagger, force: bool) -> N
         return  # Nothing could be read, and an empty file would pass for a result.
     if to == "jsonl" and out.suffix != ".gz" and not out.is_dir():
         spool.path.replace(out)
+        warn_if_misnamed(out, writable(to))
     else:
         documents = read(spool.path, "jsonl") if spool.documents else iter(())
         write(documents, out, to, language=tagger.language, schema=tagger.schema, force=force)

@@ -31,6 +31,8 @@ def prepare(
 ) -> Job:
     preflight(splits, language)
     script = language.main_script(document.text for document in splits.train)
+    if language.code != "und" and script != language.scripts[0].code:
+        log.info("The texts are read as %s in the %s script. For another language, use und.", language.name, script)
     types = (
         _teachers_schema(recipe, splits, script) if recipe.distill.teacher else resolve_schema(schema, splits, language)
     )

@@ -98,11 +98,11 @@ def _write_folder(out: Path, inputs: Sequence[_Input], errors: list[str], tagger
         (out / PRIVATE).mkdir(mode=0o700, exist_ok=True)
         write_text(out / PRIVATE / "review.html", render_review(files, errors, SHARED))
     log.info(
-        "Hid %d spans in %d files. Share only %s.\nFirst check the %d doubtful words in %s, and keep that "
-        "page private: it holds the original texts.",
-        sum(file.hidden for file in files),
+        "Files: %d. Spans hidden: %d. Doubtful words left: %d.\nNames get missed, so read every text in %s. "
+        "Keep that page private: it holds the originals.\nThen share only %s.",
         len(files),
-        out / SHARED,
+        sum(file.hidden for file in files),
         sum(file.doubtful for file in files),
         out / PRIVATE / "review.html",
+        out / SHARED,
     )

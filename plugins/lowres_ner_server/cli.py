@@ -38,7 +38,10 @@ def labelling_config(model: Path | None, schema: str | None, lang: str | None, s
     from lowres_ner_server.config import write_config
 
     if not (model or schema):
-        raise UsageError("name a model with --model, or a language and a schema with --lang and --schema.")
+        schemas = registry.languages.find(lang).schemas if lang else registry.schemas
+        raise UsageError(
+            f"name a model with --model, or the types with --schema: a TOML file, or one of {', '.join(schemas)}."
+        )
     manifest = lowres_ner.describe(model) if model else None
     owners = (known for known in registry.languages.values() if schema in known.schemas)
     name = lang or (manifest and manifest.language)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -56,3 +57,14 @@ def test_an_unreadable_file_fails_the_command_but_not_the_other_files(cli, model
     assert result.exit_code == 1 and "a.txt" in result.stderr
     assert [path.name for path in (tmp_path / "out/redacted").iterdir()] == ["0002.txt"]
     assert "Not redacted" in (tmp_path / "out/private/review.html").read_text("utf-8")
+
+
+def test_every_text_is_to_be_read_and_a_type_has_one_colour_in_all_files(cli, model, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.txt").write_text("نومۇرى 13900001234", encoding="utf-8")
+    (folder / "b.txt").write_text("نومۇرى 13900001234، ئادرېسى a@b.example", encoding="utf-8")
+    assert "read every text" in cli("redact", "--model", model, folder, "--out", tmp_path / "out").stderr
+    page = (tmp_path / "out/private/review.html").read_text("utf-8")
+    marks = [tag for tag in re.findall("<[^>]*>", page) if "[PHONE-1]" in tag]
+    first, second = (re.search("#[0-9a-f]{6}", mark)[0] for mark in marks)
+    assert first == second

@@ -215,3 +215,8 @@ def test_the_labelling_config_of_any_language_asks_for_its_script(cli):
     command = ("labelling-config", "--schema", "general")
     assert (refused := cli(*command)).exit_code == 2 and "--script Latn" in refused.stderr
     assert "direction: rtl" in cli(*command, "--script", "Hebr").stdout
+
+
+def test_a_config_without_a_schema_lists_those_of_the_language(cli):
+    result = cli("labelling-config", "--lang", "ug")
+    assert result.exit_code == 2 and "bilegalnerd" in result.stderr and "kaznerd" not in result.stderr

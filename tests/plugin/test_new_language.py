@@ -93,3 +93,9 @@ def test_the_contract_catches_a_faulty_language(fault, plain, test):
 
     with pytest.raises(AssertionError):
         getattr(Faulty(), test)()
+
+
+@pytest.mark.parametrize(("name", "code"), [("Cyrillic", "Cyrl"), ("latin", "Latn"), ("Arabic", "Arab")])
+def test_a_script_given_by_name_is_answered_with_its_code(cli, tmp_path, name, code):
+    result = cli("new-language", "ky", "--name", "Kyrgyz", "--script", name, "--out", tmp_path / "p")
+    assert result.exit_code == 2 and f'Did you mean "{code}"' in result.stderr

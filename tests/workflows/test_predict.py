@@ -129,3 +129,9 @@ for call in {calls!r}:
 assert not {{"torch", "transformers"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True, input=b"", stdout=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize("to", ["jsonl", "conll"])
+def test_an_output_named_like_another_format_is_warned_of(cli, trained, tmp_path, to):
+    result = cli("predict", "--model", trained.folder, "--to", to, "--out", tmp_path / "a.html", input="ئۇ كەلدى\n")
+    assert f"holds {to}, despite its name. For html, pass --to html." in result.stderr

@@ -187,6 +187,27 @@ def test_folds_score_every_record_once_and_then_train_on_all(small_corpus, tmp_p
     entities = sum(len(document.entities) for document in lowres_ner.read(small_corpus))
     assert sum(scores["support"] for scores in metrics["valid"]["per_type"].values()) == entities
     assert 0.5 < metrics["valid"]["f1"] < 1
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "on the held-out folds" in page and "validation split" not in page.lower()
+
+
+def test_folds_warn_of_the_records_that_an_earlier_model_has_seen(trained, quick_run, tmp_path, caplog):
+    quick_run(tmp_path, settings={"train.epochs": 0, "export.int8": False}, encoder=trained.folder, folds=2)
+    assert "the earlier model has seen 90 of these records" in caplog.text
+
+
+def test_a_small_export_is_told_its_script_its_faulty_task_and_how_unsure_its_score_is(cli, tmp_path):
+    spans = [lowres_ner.Span(0, 5, "PER")]
+    tasks = [lowres_ner.Document(f"Dolma left on day {day}", spans, id=day) for day in range(19)]
+    tasks.append(lowres_ner.Document("Dolmas left", spans, id=407))
+    lowres_ner.write(tasks, export := tmp_path / "export.json", "label-studio")
+    command = ("run", "--data", export, "--recipe", "crf", "--out", tmp_path / "run", "--force")
+    told = cli(*command, "--lang", "ug").stderr
+    assert "read as Uyghur in the Latn script" in told
+    assert 'The record\'s id is "407"' in told and "1 in all" not in told
+    assert "few entities were scored (2)" in told
+    told = cli(*command, "--lang", "und", "--folds", 2).stderr
+    assert "joined: 20 records" in told and "few entities" not in told and "read as" not in told
 
 
 def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(cli, tiny_encoders, tmp_path, monkeypatch):
@@ -203,6 +224,7 @@ def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(cli, tiny_en
     ("arguments", "code", "message"),
     [
         (["--lang", "uig"], 2, 'unknown language "uig"'),
+        (["--lang", "en"], 2, "For any other language use und"),
         (["--lang", "bo"], 2, "no starter corpus"),
         (["--data", "missing.conll"], 1, "missing.conll: there is no such file"),
         (["--data", "empty.conll"], 1, "empty.conll"),

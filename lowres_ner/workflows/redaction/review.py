@@ -8,8 +8,11 @@ from lowres_ner.report.documents import Passage, entity_types, passage
 from lowres_ner.report.pages import render
 from lowres_ner.tagging.tagger import Tagger
 from lowres_ner.workflows.redaction.redactor import Redaction
+from lowres_ner.workflows.redaction.sheet import PERSON
 
 _DOUBT = EntityType("?", "Doubtful, and not hidden", colour="#ffffff")
+# Each keeps its colour, whichever of the others a file has.
+_RULE_LABELS = (PERSON, "PHONE", "ID", "EMAIL", "NUMBER", "DATE", "BIRTHDATE")
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Reviewed:
 
 
 def reviewed(name: str, source: str, redactions: Sequence[Redaction], tagger: Tagger) -> Reviewed:
-    kinds = entity_types((span.label for done in redactions for span in done.hidden), tagger.schema)
+    kinds = entity_types([*_RULE_LABELS, *(span.label for done in redactions for span in done.hidden)], tagger.schema)
     passages = []
     for done in redactions:
         pairs = list(zip(done.hidden, done.placeholders, strict=True))
