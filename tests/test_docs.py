@@ -1,6 +1,6 @@
 """Each ```bash and ```python block of the manual runs, page by page, in a folder with a few files.
 
-A ```console block is one that installs, downloads, serves or trains a real encoder, and is not run.
+A ```console block is one that installs, downloads, serves or trains a real encoder. test_docs_console.py has those.
 """
 
 import os
@@ -49,6 +49,13 @@ def test_the_examples_run(page, folder):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_block_is_of_a_kind_that_a_test_runs_or_that_only_shows_data():
+    kinds = {
+        kind for page in PAGES for kind in re.findall(r"^ *```(.*)\n(?s:.*?)^ *```", page.read_text("utf-8"), re.M)
+    }
+    assert kinds <= {"bash", "python", "console", "toml", "json", "text"}
 
 
 def test_the_reference_is_fresh():

@@ -53,7 +53,8 @@ def load_splits(
         if not files.keys() & {"train", "all"}:
             raise DataError("no file here is named like train. Name the files with --train and --test.", found)
         return _read_parts(files, found.resolve().name, language, seed, format)
-    if language.code not in (found.language, "und"):
+    # A data set filed under und belongs to a language with no built-in plugin, and someone may write one.
+    if "und" not in (language.code, found.language) and language.code != found.language:
         raise UsageError(f"{found.name} is not in {language.name}. Use it with --lang {found.language}.")
     splits = found.generate() if found.generate else _read_parts(dataset_files(found), found.name, language, seed, None)
     return replace(splits, name=found.name, terms=found.terms, schema=splits.schema or found.schema)
