@@ -44,6 +44,11 @@ class Corpus:
     teachers: Sequence[Callable[[], Scorer]] = ()
 
     @property
+    def valid_is_unseen(self) -> bool:
+        """False in the last training after cross-validation, which takes in the validation records too."""
+        return {id(document) for document in self.train}.isdisjoint(map(id, self.valid))
+
+    @property
     def tags(self) -> list[str]:
         return tag_names(self.schema.labels)
 

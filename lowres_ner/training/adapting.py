@@ -32,7 +32,7 @@ def adapt(learner: Learner, checkpoints: Path) -> None:
     totals = list(takewhile(lambda words: words < recipe.train.adapt_words, accumulate(map(len, drawn), initial=0)))
     windower = Windower(learner.widened.pieces, min(WINDOW, encoder.longest_window))
     windows = [window for forms in drawn[: len(totals)] for window in windower(forms)]
-    log.info("First it adapts to %s words of text.", f"{totals[-1]:,}")
+    log.info("First it adapts to the text, reading %s words in all its passes.", f"{totals[-1]:,}")
     with learner.rows_in_use({id for window in windows for id in window.ids} | {encoder.mask}) as embeddings:
         slots = embeddings.slots.numpy()
         items = [Item(cloze, slots[answers]) for cloze, answers in (_cloze(own, encoder.mask, rng) for own in windows)]

@@ -12,6 +12,7 @@ from lowres_ner.plugin import Scorer
 
 log = logging.getLogger("lowres_ner")
 Passages = Sequence[Sequence[str]]
+Member = tuple[str, Scorer]
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,17 @@ class Ensemble:
         return [np.log(np.maximum(rows, 1e-30)) for rows in self.probabilities(passages)]
 
 
-def choose(members: Sequence[Scorer], validate: Callable[[Scorer], float]) -> list[Scorer]:
+def choose(members: Sequence[Member], validate: Callable[[Scorer], float]) -> list[Member]:
     """The best few members, as many as do best together on validation. On some corpora a CRF only drags."""
-    remembering = [_remembering(member) for member in members]
+    remembering = [_remembering(scorer) for _, scorer in members]
     ranked = sorted(range(len(members)), key=lambda number: -validate(remembering[number]))
     f1, count = max(
         (validate(Ensemble([remembering[number] for number in ranked[:count]])), count)
         for count in range(1, len(members) + 1)
     )
-    log.info("Learning from %d of the %d models, whose validation F1 together is %.1f.", count, len(members), 100 * f1)
-    return [members[number] for number in ranked[:count]]
+    kept = [members[number] for number in ranked[:count]]
+    log.info("Learning from %s: validation F1 %.1f.", " + ".join(name for name, _ in kept), 100 * f1)
+    return kept
 
 
 def _remembering(scorer: Scorer) -> Scorer:

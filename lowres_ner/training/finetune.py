@@ -12,7 +12,7 @@ from lowres_ner.files import write_text
 from lowres_ner.plugin import Corpus, TrainingRecord
 from lowres_ner.tagging.loading import USED_PIECES_FILE
 from lowres_ner.training.adapting import adapt
-from lowres_ner.training.ensemble import choose
+from lowres_ner.training.ensemble import Member, choose
 from lowres_ner.training.learner import Learner
 from lowres_ner.training.objectives import gold_tags, teacher_scores
 from lowres_ner.training.plan import Epochs
@@ -35,14 +35,16 @@ def finetune(corpus: Corpus, recipe: Recipe, out: Path) -> TrainingRecord:
         "processes": cluster.size(),
     }
     log.info(
-        "Training for %(epochs)d epochs on the %(device)s in %(precision)s, with %(new_pieces)d new pieces.",
+        "Training on the %(device)s in %(precision)s. Epochs: %(epochs)d. New pieces: %(new_pieces)d.",
         details,
     )
     if recipe.train.adapt_words and corpus.text:
         adapt(learner, checkpoints / "adapt")
+    elif recipe.train.adapt_words:
+        log.info("There is no --text to adapt the encoder to, so that round is left out.")
     learner.fit(_first_lessons(learner), checkpoints)
     if recipe.distill.ensemble:
-        _learn_from_ensemble(learner, checkpoints / "ensemble")
+        details["learned_from"] = _learn_from_ensemble(learner, checkpoints / "ensemble")
     cluster.on_first(lambda: _save(learner, out))
     details |= {"steps": learner.steps, "step_seconds": learner.seconds, "words_seen": learner.words}
     return TrainingRecord(learner.history, details)
@@ -58,13 +60,24 @@ def _first_lessons(learner: Learner) -> Epochs:
     return learner.plan(objective, schedule)
 
 
-def _learn_from_ensemble(learner: Learner, checkpoints: Path) -> None:
+def _learn_from_ensemble(learner: Learner, checkpoints: Path) -> list[str]:
+    """Return the methods that the final weights have learned from."""
     corpus, recipe, schedule = learner.corpus, learner.recipe, learner.schedule
-    teachers = choose([learner.scorer, *(open_teacher() for open_teacher in corpus.teachers)], corpus.validate)
+    others = zip(recipe.distill.ensemble, corpus.teachers, strict=True)
+    teachers: list[Member] = [
+        (recipe.method, learner.scorer),
+        *((name, open_teacher()) for name, open_teacher in others),
+    ]
+    to_beat = 0.0
+    if corpus.valid_is_unseen:  # Else cross-validation has chosen the members.
+        teachers = choose(teachers, corpus.validate)
+        to_beat = max((epoch["valid_f1"] for epoch in learner.history), default=0.0)
     gold = gold_tags(learner.labelled, corpus, recipe, schedule.mention_swap)
-    objective = teacher_scores(gold, learner.labelled, corpus, recipe, teachers)
+    objective = teacher_scores(gold, learner.labelled, corpus, recipe, [scorer for _, scorer in teachers])
     shorter = replace(schedule, epochs=max(1, round(schedule.epochs * ENSEMBLE_EPOCHS)))
-    learner.fit(learner.plan(objective, shorter), checkpoints)
+    learner.fit(learner.plan(objective, shorter), checkpoints, to_beat)
+    helped = any(epoch["valid_f1"] >= to_beat for epoch in learner.history[-shorter.epochs :])
+    return [name for name, _ in teachers if helped]
 
 
 def _save(learner: Learner, out: Path) -> None:

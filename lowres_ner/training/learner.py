@@ -58,9 +58,8 @@ class Learner:
         if widened.expansion and widened.init == "random" and not widened.word_list:
             fill_untrained(table.weight.data, widened.expansion, self._trained)
 
-    def fit(self, epochs: Epochs, checkpoints: Path) -> None:
-        """End with the weights of the best epoch, be it of this round or of an earlier one."""
-        to_beat = max((epoch["valid_f1"] for epoch in self.history), default=None)
+    def fit(self, epochs: Epochs, checkpoints: Path, to_beat: float | None = None) -> None:
+        """End with the weights of the best epoch, or with the present ones if none reaches `to_beat`."""
         with self.rows_in_use({id for item in items_of(epochs) for id in item.window.ids}):
             trainer = Trainer(self.model, self.recipe.train, self.schedule.rate, self.recipe.seed)
             position = trainer.fit(epochs, checkpoints, lambda: self.corpus.validate(self.scorer), to_beat)

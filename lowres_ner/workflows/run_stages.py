@@ -15,9 +15,10 @@ from lowres_ner.workflows.folds import fold_jobs, with_all_records
 from lowres_ner.workflows.job import Job
 from lowres_ner.workflows.run_folder import METRICS
 from lowres_ner.workflows.run_results import FOLD_PREDICTIONS, FOLD_THRESHOLD, write_results
-from lowres_ner.workflows.teachers import TEACHERS, members, teachers
+from lowres_ner.workflows.teachers import TEACHERS, as_the_folds_chose, members, teachers
 
 log = logging.getLogger("lowres_ner")
+TRAINED = "trained.json"
 
 
 def carry_out(job: Job, work: Path, folds: int | None) -> None:
@@ -27,12 +28,12 @@ def carry_out(job: Job, work: Path, folds: int | None) -> None:
     folded = [(fold, work / f"fold-{number}") for number, fold in enumerate(fold_jobs(job, folds), 1)] if folds else []
     for fold, folder in folded:
         _run_fold(fold, folder)
-    trained = _train(job, work)
+    trained = _train(as_the_folds_chose(job, [folder / TRAINED for _, folder in folded]), work)
     cluster.on_first(lambda: write_results(job, work, trained, folded))
 
 
 def _train(job: Job, work: Path) -> dict[str, Any]:
-    done, folder, ensemble = work / "trained.json", work / "model", members(job, work)
+    done, folder, ensemble = work / TRAINED, work / "model", members(job, work)
 
     def train() -> TrainingRecord:
         folder.mkdir(parents=True, exist_ok=True)

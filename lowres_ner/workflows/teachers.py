@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from lowres_ner.files import read_json
 from lowres_ner.plugin import Scorer
 from lowres_ner.tagging.loading import load
 from lowres_ner.training.recipe import resolve_recipe
@@ -22,6 +23,15 @@ def members(job: Job, work: Path) -> list[tuple[Job, Path]]:
         )
         for number, method in enumerate(job.recipe.distill.ensemble, 1)
     ]
+
+
+def as_the_folds_chose(job: Job, records: Sequence[Path]) -> Job:
+    """The job with only those members that most folds learned from."""
+    if not records:
+        return job
+    chosen = [read_json(record)["training"].get("learned_from", []) for record in records]
+    kept = [name for name in job.recipe.distill.ensemble if 2 * sum(name in own for own in chosen) > len(chosen)]
+    return replace(job, recipe=resolve_recipe(job.recipe, {"distill.ensemble": kept}))
 
 
 def teachers(job: Job, trained: Sequence[tuple[Job, Path]]) -> list[Callable[[], Scorer]]:

@@ -78,14 +78,27 @@ def test_an_ensemble_that_does_not_help_leaves_the_fine_tuned_weights(trained, q
 
     monkeypatch.setattr(Trainer, "step", watched)
     monkeypatch.setattr(Job, "validate", lambda *args, **kw: (0.0, 0.0) if any(taught) else validate(*args, **kw))
-    quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False})
-    assert any(taught)
+    run = quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False})
+    assert any(taught) and run.metrics["training"]["learned_from"] == []
     assert same(weights(tmp_path), weights(trained.folder))
+
+
+@pytest.mark.parametrize(("verdicts", "final"), [((["crf"], ["crf"]), True), ((["crf"], []), False)])
+def test_after_cross_validation_the_folds_choose_the_members(verdicts, final, quick_run, tmp_path, monkeypatch):
+    unseen = []
+
+    def learn(learner, _):
+        unseen.append(learner.corpus.valid_is_unseen)
+        return [*verdicts, ["crf"]][len(unseen) - 1]
+
+    monkeypatch.setattr("lowres_ner.training.finetune._learn_from_ensemble", learn)
+    quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False, "train.epochs": 1}, folds=2)
+    assert unseen == [True, True] + [False] * final
 
 
 def test_members_that_drag_the_ensemble_are_left_out():
     def member(chance):
-        return lambda passages: [np.log(np.array([[chance, 1 - chance]], np.float32)) for _ in passages]
+        return str(chance), lambda passages: [np.log(np.array([[chance, 1 - chance]], np.float32)) for _ in passages]
 
     def closeness(scorer):
         return -abs(np.exp(scorer([["word"]])[0][0, 0]) - 0.7)
