@@ -8,7 +8,10 @@ import torch
 
 from lowres_ner import cluster
 from lowres_ner.errors import DataError, WriteError
-from lowres_ner.files import staged
+from lowres_ner.files import read_json, staged, write_json
+
+# Version 2 trains deep encoders longer, merges pieces only where that pays, and swaps mentions for students.
+DEFAULTS_VERSION = 2
 
 
 @dataclass
@@ -19,6 +22,14 @@ class Position:
     seconds: float = 0.0
     losses: list[float] = field(default_factory=list)
     history: list[dict[str, float]] = field(default_factory=list)
+
+
+def defaults_version(folder: Path) -> int:
+    """Which rules settle "auto" for the run that checkpoints here: those that it began under."""
+    path = folder / ".defaults.json"  # With a dot, since it is no progress that a changed command could lose.
+    if not path.is_file():  # The first release wrote none.
+        write_json(path, 1 if (folder / "last.pt").is_file() else DEFAULTS_VERSION)
+    return int(read_json(path))
 
 
 class Checkpoints:

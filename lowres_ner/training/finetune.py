@@ -12,6 +12,7 @@ from lowres_ner.files import write_text
 from lowres_ner.plugin import Corpus, TrainingRecord
 from lowres_ner.tagging.loading import USED_PIECES_FILE
 from lowres_ner.training.adapting import adapt
+from lowres_ner.training.checkpoints import defaults_version
 from lowres_ner.training.ensemble import Member, choose
 from lowres_ner.training.learner import Learner
 from lowres_ner.training.objectives import gold_tags, teacher_scores
@@ -25,7 +26,8 @@ ENSEMBLE_EPOCHS = 1 / 3
 
 
 def finetune(corpus: Corpus, recipe: Recipe, out: Path) -> TrainingRecord:
-    learner, checkpoints = Learner(corpus, recipe), out / "checkpoint"
+    checkpoints = out / "checkpoint"
+    learner = Learner(corpus, recipe, cluster.on_first(lambda: defaults_version(checkpoints)))
     expansion = learner.widened.expansion
     details = asdict(learner.schedule) | {
         "new_pieces": len(expansion.tokens) if expansion else 0,

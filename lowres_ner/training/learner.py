@@ -12,6 +12,7 @@ from lowres_ner.encoding.windows import Windower, WindowScorer
 from lowres_ner.plugin import Corpus
 from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.torch_backend import TorchBackend
+from lowres_ner.training.checkpoints import DEFAULTS_VERSION
 from lowres_ner.training.embeddings import PartlyFrozenEmbedding
 from lowres_ner.training.hardware import uses_bf16
 from lowres_ner.training.loop import Trainer
@@ -23,17 +24,28 @@ from lowres_ner.vocab.rows import fill_untrained
 
 
 class Learner:
-    def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
+    def __init__(self, corpus: Corpus, recipe: Recipe, version: int = DEFAULTS_VERSION) -> None:
         self.corpus, self.recipe = corpus, recipe
         self.encoder = encoder = Pretrained(recipe.encoder)
         torch.manual_seed(recipe.seed)
         layers = None if recipe.model.layers == "all" else recipe.model.layers
         self.model = model = encoder.classifier(corpus.tags, layers, recipe.train.attention_dropout)
         self.labelled = examples(corpus.train, corpus.language, corpus.script)
-        self.widened = widen(encoder, self.labelled, corpus.text, corpus.language, corpus.script, corpus.schema, recipe)
+        self.widened = widen(
+            encoder,
+            self.labelled,
+            corpus.text,
+            corpus.language,
+            corpus.script,
+            corpus.schema,
+            recipe,
+            merge_anyway=version == 1,
+        )
         self.widened.grow(model, recipe)
         pieces = self.widened.pieces
-        self.schedule = settle(recipe, self.labelled, pieces, model.config.num_hidden_layers, encoder.longest_window)
+        self.schedule = settle(
+            recipe, self.labelled, pieces, model.config.num_hidden_layers, encoder.longest_window, version
+        )
         self.windower = Windower(pieces, self.schedule.window)
         self.bf16 = uses_bf16(recipe.train.precision)
         self.scorer = WindowScorer(self.windower, TorchBackend(model, self.bf16))

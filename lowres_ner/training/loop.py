@@ -74,7 +74,7 @@ class Trainer:
         warmup = total // 10 if self.settings.warmup_steps == "auto" else self.settings.warmup_steps
         share = (number + 1) / warmup if number < warmup else (total - number) / (total - warmup)
         for group in self.optimizer.param_groups:
-            group["lr"] = self.rate * share * group.get("scale", 1)
+            group["lr"] = self.rate * share * group.get("scale", 1)  # The first release's checkpoints have none.
         items, device = batches[cluster.rank()], self.accelerator.device
         batch = pad([item.window for item in items], self.model.config.pad_token_id or 0)
         targets = torch.from_numpy(np.concatenate([item.targets for item in items])).to(device)

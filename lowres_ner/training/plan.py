@@ -43,7 +43,9 @@ class Schedule:
     mention_swap: float
 
 
-def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int) -> Schedule:
+def settle(
+    recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, layers: int, longest: int, version: int
+) -> Schedule:
     frame = len(pieces.opening) + len(pieces.closing)
     lengths = [frame + sum(len(pieces.word(form)) for form in example.forms) for example in examples]
     window, train = recipe.model.window, recipe.train
@@ -54,14 +56,15 @@ def settle(recipe: Recipe, examples: Sequence[Example], pieces: PieceEncoder, la
     # Counted in words, so that runs with and without expansion make the same number of passes.
     words = sum(len(example.forms) for example in examples)
     passes = (8e5 / words) ** 0.6
-    if layers > SHALLOW:  # A deep encoder still gains at six passes. A shallow one was chosen for its speed.
+    # A deep encoder still gains at six passes. A shallow one was chosen for its speed.
+    if layers > SHALLOW and version > 1:
         passes = max(passes, min(6, 7e5 / words))
     epochs = int(np.clip(round(passes), 2, 20))
     rate = 2e-4 if layers <= SHALLOW else 1e-4 if layers <= 12 else 3e-5
     # The share of words seen once is about the share of a new text's words that will be unseen.
     counts = Counter(form for example in examples for form in example.forms)
     unseen = min(sum(count == 1 for count in counts.values()) / words, 0.25)
-    mention_swap = 0.4 if unseen >= 0.15 else 0.0
+    mention_swap = 0.4 if unseen >= 0.15 and (version > 1 or not recipe.distill.teacher) else 0.0
     return Schedule(
         mention_swap=mention_swap if train.mention_swap == "auto" else train.mention_swap,
         word_dropout=0.4 * unseen if train.word_dropout == "auto" else train.word_dropout,

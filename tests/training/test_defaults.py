@@ -3,6 +3,7 @@ import pytest
 from lowres_ner.encoding.examples import Example
 from lowres_ner.plugin import Schema, registry
 from lowres_ner.tagging.hub import Pretrained
+from lowres_ner.training.checkpoints import DEFAULTS_VERSION, defaults_version
 from lowres_ner.training.loop import Trainer
 from lowres_ner.training.plan import settle
 from lowres_ner.training.recipe import Recipe, TrainSettings, resolve_recipe
@@ -20,7 +21,18 @@ def encoder(tiny_encoders):
 )
 def test_epochs_follow_the_corpus_and_the_depth(words, layers, epochs, encoder):
     corpus = [Example(["a"] * 50, ["O"] * 50)] * (words // 50)
-    assert settle(Recipe(), corpus, encoder.pieces, layers, 510).epochs == epochs
+    assert settle(Recipe(), corpus, encoder.pieces, layers, 510, DEFAULTS_VERSION).epochs == epochs
+
+
+def test_a_run_goes_on_under_the_defaults_that_it_began_with(encoder, tmp_path):
+    for name in ("old", "new"):
+        (tmp_path / name).mkdir()
+    assert defaults_version(tmp_path / "new") == DEFAULTS_VERSION
+    for name in ("old", "new"):
+        (tmp_path / name / "last.pt").touch()
+    corpus = [Example(["a"] * 50, ["O"] * 50)] * 2200
+    versions = [defaults_version(tmp_path / name) for name in ("old", "new")]
+    assert [settle(Recipe(), corpus, encoder.pieces, 12, 510, version).epochs for version in versions] == [3, 6]
 
 
 @pytest.mark.parametrize(
