@@ -19,6 +19,11 @@ PARTIAL = ".partial."
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
+def printable(path: StrPath) -> str:
+    """A file's name need not be UTF-8, but whatever is written about it must be."""
+    return str(path).encode(errors="backslashreplace").decode()
+
+
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there."""
     if path.is_dir() and not path.is_symlink():

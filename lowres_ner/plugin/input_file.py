@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import printable
 from lowres_ner.plugin.findings import Finding, Level, Report
 from lowres_ner.plugin.language import Language
 from lowres_ner.text import Source
@@ -69,7 +70,7 @@ class InputFile:
     @cached_property
     def name(self) -> str:
         # A file's name need not be UTF-8, but whatever is written about it must be.
-        return str(self.path).encode("utf-8", "backslashreplace").decode()
+        return printable(self.path)
 
     @property
     def suffix(self) -> str:

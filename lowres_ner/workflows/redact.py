@@ -7,7 +7,7 @@ from pathlib import Path
 from lowres_ner.corpus.inputs import STDIN, list_files, read_inputs
 from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath, refuse_overwrite, staged, write_text
+from lowres_ner.files import StrPath, printable, refuse_overwrite, staged, write_text
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import Tagger
 from lowres_ner.workflows.arguments import listed
@@ -55,7 +55,7 @@ def redact(
                 each(redaction)
             yield redaction
 
-    inputs = [(_printable(path), results([path])) for path in files] or [(STDIN, results([]))]
+    inputs = [(printable(path), results([path])) for path in files] or [(STDIN, results([]))]
     if out is None:
         for _, redactions in inputs:
             for _ in redactions:
@@ -69,10 +69,6 @@ def redact(
 def as_lines(redaction: Redaction) -> str:
     """The text with a line end, so that the next document starts a line of its own."""
     return redaction.text + ("" if redaction.text.endswith(("\n", "\r")) else "\n")
-
-
-def _printable(path: Path) -> str:
-    return str(path).encode(errors="backslashreplace").decode()
 
 
 def _check_folder(out: Path, files: Sequence[Path], force: bool) -> None:

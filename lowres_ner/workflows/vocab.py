@@ -37,7 +37,10 @@ def expand_vocabulary(
     out: StrPath | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Expand as `run` would, and measure on the test text. `out` gets the expanded encoder."""
+    """Expand, even where `run` would find merging not worth it, and measure on the test text.
+
+    `out` gets the expanded encoder.
+    """
     if out is not None:
         refuse_overwrite(Path(out), force, "tokenizer.json", beside=_ENCODER_FILES)
     language = registry.languages.find(lang)

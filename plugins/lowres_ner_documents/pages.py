@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import printable
 from lowres_ner.text import Document, Source
 from lowres_ner_documents.tesseract import Unreadable
 
@@ -18,14 +19,9 @@ Reading = tuple[str, dict[str, Any]]
 """A page's text, empty if the page is blank, and its metadata."""
 
 
-def file_name(path: Path) -> str:
-    # A file's name need not be UTF-8, but whatever is written about it must be.
-    return str(path).encode("utf-8", "backslashreplace").decode()
-
-
 def check_pages(path: Path, count: int) -> None:
     if count > MOST_PAGES:
-        raise DataError(f"it has over {MOST_PAGES:,} pages. Split it.", file_name(path))
+        raise DataError(f"it has over {MOST_PAGES:,} pages. Split it.", printable(path))
 
 
 def check_pixels(width: int, height: int) -> None:
@@ -43,7 +39,7 @@ def documents(path: Path, pages: Iterable[Callable[[Source], Reading]]) -> Itera
     failed: defaultdict[str, list[int]] = defaultdict(list)
     found = False
     for number, read in enumerate(pages, 1):
-        source = Source(file_name(path), page=number)
+        source = Source(printable(path), page=number)
         try:
             text, meta = read(source)
         except Unreadable as reason:
@@ -58,6 +54,6 @@ def documents(path: Path, pages: Iterable[Callable[[Source], Reading]]) -> Itera
             log.warning("%s: this page is blank.", source)
     if failed:
         reasons = (f"page{'s' * (len(at) > 1)} {_ranges(at)}: {reason}." for reason, at in failed.items())
-        raise DataError("no text from " + " No text from ".join(reasons), file_name(path))
+        raise DataError("no text from " + " No text from ".join(reasons), printable(path))
     if not found:
-        raise DataError("there is nothing on its pages. Check that this is the right file.", file_name(path))
+        raise DataError("there is nothing on its pages. Check that this is the right file.", printable(path))

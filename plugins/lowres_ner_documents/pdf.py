@@ -42,7 +42,7 @@ def _pages(path: Path, language: Language) -> Iterator[Callable[[Source], Readin
         try:
             parsed: list[PDFPage | None] = list(parse_pages(file))
         except Unreadable as reason:
-            raise DataError(f"{reason}.", pages.file_name(path)) from reason
+            raise DataError(f"{reason}.", pages.printable(path)) from reason
         except Exception:  # pdfminer raises all kinds on a damaged file, which PDFium may still draw.
             parsed = []
         for number, page in enumerate(parsed if len(parsed) == count else [None] * count, 1):

@@ -18,7 +18,8 @@ from pypdfium2.raw import (
 )
 
 from lowres_ner.errors import DataError
-from lowres_ner_documents.pages import check_pages, check_pixels, file_name
+from lowres_ner.files import printable
+from lowres_ner_documents.pages import check_pages, check_pixels
 from lowres_ner_documents.tesseract import Unreadable
 
 DPI = 300
@@ -37,8 +38,8 @@ def count_pages(path: Path) -> int:
             return len(document)
     except pypdfium2.PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:
-            raise DataError("it needs a password. Save a copy without one.", file_name(path)) from error
-        raise DataError("this is not a whole PDF. Get another copy of it.", file_name(path)) from error
+            raise DataError("it needs a password. Save a copy without one.", printable(path)) from error
+        raise DataError("this is not a whole PDF. Get another copy of it.", printable(path)) from error
 
 
 def render(path: Path, number: int, with_text: bool = True) -> Image.Image:

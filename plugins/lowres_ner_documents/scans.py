@@ -55,12 +55,12 @@ def _frames(path: Path, language: Language) -> Iterator[Callable[[Source], Readi
             for number in range(count):
                 yield partial(read, _grey(file, number))
     except (Unreadable, Image.DecompressionBombError) as error:
-        raise DataError(f"{pages.TOO_MANY_PIXELS}.", pages.file_name(path)) from error
+        raise DataError(f"{pages.TOO_MANY_PIXELS}.", pages.printable(path)) from error
     except DataError:
         raise
     except Exception as error:  # Pillow raises all kinds on a damaged file.
         message = f"this is not a whole image ({error}). Save it again as PNG."
-        raise DataError(message, pages.file_name(path)) from error
+        raise DataError(message, pages.printable(path)) from error
 
 
 @contextmanager

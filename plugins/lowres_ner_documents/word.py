@@ -13,10 +13,10 @@ from pathlib import Path
 from xml.parsers import expat
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import printable
 from lowres_ner.plugin import InputFile, Language
 from lowres_ner.text import Document, Source
 from lowres_ner_documents import quality
-from lowres_ner_documents.pages import file_name
 
 log = logging.getLogger("lowres_ner")
 MOST_BYTES, MOST_NESTING = 200_000_000, 1000
@@ -30,7 +30,7 @@ _NOT_READ = {"image": "picture", "oleObject": "embedded file", "package": "embed
 
 
 def extract(path: Path, language: Language) -> Iterator[Document]:
-    name = file_name(path)
+    name = printable(path)
     with path.open("rb") as file:
         try:
             package = _Package(zipfile.ZipFile(file), name)

@@ -83,12 +83,12 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(trained, quick_run, tmp_
 def test_the_best_epoch_is_kept_not_the_last(quick_run, tmp_path, monkeypatch):
     fit, heads = Trainer.fit, []
 
-    def scripted(self, epochs, validate, folder):
+    def scripted(self, epochs, folder, validate, to_beat):
         def peaked():
             heads.append(self.model.classifier.weight.detach().clone())
             return [0.1, 0.9, 0.5][len(heads) - 1]
 
-        return fit(self, epochs, peaked, folder)
+        return fit(self, epochs, folder, peaked, to_beat)
 
     monkeypatch.setattr(Trainer, "fit", scripted)
     quick_run(tmp_path, settings={"train.epochs": 3})
