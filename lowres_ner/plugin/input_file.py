@@ -69,7 +69,6 @@ class InputFile:
 
     @cached_property
     def name(self) -> str:
-        # A file's name need not be UTF-8, but whatever is written about it must be.
         return printable(self.path)
 
     @property

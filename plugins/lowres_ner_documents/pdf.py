@@ -12,6 +12,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import dict_value, list_value
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import printable
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document, Source
 from lowres_ner_documents import pages, quality, rendering, scans
@@ -42,7 +43,7 @@ def _pages(path: Path, language: Language) -> Iterator[Callable[[Source], Readin
         try:
             parsed: list[PDFPage | None] = list(parse_pages(file))
         except Unreadable as reason:
-            raise DataError(f"{reason}.", pages.printable(path)) from reason
+            raise DataError(f"{reason}.", printable(path)) from reason
         except Exception:  # pdfminer raises all kinds on a damaged file, which PDFium may still draw.
             parsed = []
         for number, page in enumerate(parsed if len(parsed) == count else [None] * count, 1):

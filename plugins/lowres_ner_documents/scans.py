@@ -10,6 +10,7 @@ from PIL import ExifTags, Image, ImageOps
 from PIL.TiffImagePlugin import TiffImageFile
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import printable
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document, Source
 from lowres_ner_documents import ocr, pages, quality, rendering
@@ -55,12 +56,12 @@ def _frames(path: Path, language: Language) -> Iterator[Callable[[Source], Readi
             for number in range(count):
                 yield partial(read, _grey(file, number))
     except (Unreadable, Image.DecompressionBombError) as error:
-        raise DataError(f"{pages.TOO_MANY_PIXELS}.", pages.printable(path)) from error
+        raise DataError(f"{pages.TOO_MANY_PIXELS}.", printable(path)) from error
     except DataError:
         raise
     except Exception as error:  # Pillow raises all kinds on a damaged file.
         message = f"this is not a whole image ({error}). Save it again as PNG."
-        raise DataError(message, pages.printable(path)) from error
+        raise DataError(message, printable(path)) from error
 
 
 @contextmanager
