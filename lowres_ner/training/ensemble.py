@@ -29,10 +29,10 @@ class Ensemble:
 
 def choose(members: Sequence[Member], validate: Callable[[Scorer], float]) -> list[Member]:
     """The best few members, as many as do best together on validation. On some corpora a CRF only drags."""
-    remembering = [_remembering(scorer) for _, scorer in members]
-    ranked = sorted(range(len(members)), key=lambda number: -validate(remembering[number]))
+    cached = [remembering(scorer) for _, scorer in members]
+    ranked = sorted(range(len(members)), key=lambda number: -validate(cached[number]))
     f1, count = max(
-        (validate(Ensemble([remembering[number] for number in ranked[:count]])), count)
+        (validate(Ensemble([cached[number] for number in ranked[:count]])), count)
         for count in range(1, len(members) + 1)
     )
     kept = [members[number] for number in ranked[:count]]
@@ -40,11 +40,12 @@ def choose(members: Sequence[Member], validate: Callable[[Scorer], float]) -> li
     return kept
 
 
-def _remembering(scorer: Scorer) -> Scorer:
+def remembering(scorer: Scorer) -> Scorer:
+    """A scorer that asks `scorer` about each passage only once."""
     known: dict[tuple[str, ...], Scores] = {}
 
     def score(passages: Passages) -> list[Scores]:
-        if new := [forms for forms in map(tuple, passages) if forms not in known]:
+        if new := [forms for forms in dict.fromkeys(map(tuple, passages)) if forms not in known]:
             known.update(zip(new, scorer(new), strict=True))
         return [known[tuple(forms)] for forms in passages]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lowres_ner.encoding.examples import Example, word_forms
 from lowres_ner.plugin import Corpus, Scorer
-from lowres_ner.training.ensemble import Ensemble
+from lowres_ner.training.ensemble import Ensemble, remembering
 from lowres_ner.training.mentions import MentionSwapper, swap_names
 from lowres_ner.training.plan import Lesson
 from lowres_ner.training.recipe import Recipe
@@ -35,23 +35,20 @@ def teacher_scores(
 ) -> Objective:
     """Each epoch: the training text, freshly augmented copies, and as many passages again of unlabelled text."""
     share = GOLD_BESIDE_ONE if len(teachers) == 1 else GOLD_BESIDE_SEVERAL
-    teacher = Ensemble(teachers)
+    teacher = remembering(Ensemble(teachers).probabilities)
     unlabelled = list(word_forms(corpus.text, corpus.language, corpus.script))
     one_hot = np.eye(len(corpus.tags), dtype=np.float32)
     swap = MentionSwapper(labelled)
-    known: dict[tuple[str, ...], np.ndarray] = {}
 
     def lessons(rng: random.Random) -> list[Lesson]:
         tagged = gold(rng)
         copies = rng.choices(labelled, k=round(recipe.distill.augment * len(labelled)))
         extra = [swap(example, rng, MENTION_SWAP).forms for example in copies]
         extra += rng.sample(unlabelled, min(len(unlabelled), len(labelled)))
-        wanted = dict.fromkeys(map(tuple, [*(forms for forms, _ in tagged), *extra]))
-        new = [forms for forms in wanted if forms not in known]
-        known.update(zip(new, teacher.probabilities(new), strict=True))
+        scores = iter(teacher([*(forms for forms, _ in tagged), *extra]))
         return [
-            *((forms, share * one_hot[tags] + (1 - share) * known[tuple(forms)]) for forms, tags in tagged),
-            *((forms, known[tuple(forms)]) for forms in extra),
+            *((forms, share * one_hot[tags] + (1 - share) * next(scores)) for forms, tags in tagged),
+            *zip(extra, scores, strict=True),
         ]
 
     return lessons
