@@ -18,9 +18,9 @@ from recording import save
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.schemas import resolve_schema
+from lowres_ner.labelling.opinions import train_quickly
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.scores import score
-from lowres_ner.workflows.auditing.opinions import train_quickly
 
 HERE = Path(__file__).parent
 BUDGETS = (1000, 2000, 3000, 4500, 7000)

@@ -19,9 +19,9 @@ from recording import save
 
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
+from lowres_ner.labelling.opinions import train_quickly
 from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.text import Span
-from lowres_ner.workflows.auditing.opinions import train_quickly
 
 DRAWS = 20
 LEARNED_RECORDS = 800

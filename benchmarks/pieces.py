@@ -13,10 +13,10 @@ from recording import save
 
 from lowres_ner.encoding.examples import Example, word_forms
 from lowres_ner.plugin import Schema, registry
-from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.training.recipe import Recipe
-from lowres_ner.training.widening import widen
-from lowres_ner.vocab.coverage import coverage
+from lowres_ner.recipe import Recipe
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.vocab.coverage import coverage
+from lowres_ner.transformer.vocab.vocabulary import widen
 
 DATA = Path(os.environ["LOWRES_NER_DATA"])
 TEXTS = {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recording import RESULTS, save
 
-from lowres_ner.training.recipe import Recipe, flatten
+from lowres_ner.recipe import Recipe, flatten
 
 DEFAULTS = flatten(Recipe().model_dump())
 

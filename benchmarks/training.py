@@ -18,9 +18,9 @@ from recording import save
 
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.plugin import registry
+from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.runs.preparing import prepare
 from lowres_ner.text import spans_to_tags
-from lowres_ner.training.recipe import resolve_recipe
-from lowres_ner.workflows.preparing import prepare
 
 RECORDS = 160
 language = registry.languages["ug"]
@@ -34,10 +34,10 @@ def sample():
 
 def ours(splits, records) -> float:
     from lowres_ner.encoding.examples import examples
-    from lowres_ner.training.learner import Learner
-    from lowres_ner.training.loop import Trainer
-    from lowres_ner.training.objectives import gold_tags
-    from lowres_ner.training.plan import items_of
+    from lowres_ner.transformer.training.learner import Learner
+    from lowres_ner.transformer.training.loop import Trainer
+    from lowres_ner.transformer.training.objectives import gold_tags
+    from lowres_ner.transformer.training.plan import items_of
 
     job = prepare(language, splits, (), resolve_recipe(encoder="mbert"), None)
     learner = Learner(job.corpus, job.recipe)
@@ -78,7 +78,7 @@ def trainer(splits, records, **settings) -> float:
 
 
 def tuned(splits, records) -> float:
-    from lowres_ner.training.hardware import uses_bf16
+    from lowres_ner.transformer.training.hardware import uses_bf16
 
     return trainer(
         splits, records, train_sampling_strategy="group_by_length", bf16=uses_bf16("auto"), optim="adamw_torch_fused"

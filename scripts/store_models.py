@@ -56,7 +56,7 @@ def train(kept: Path) -> None:
     for name in ("corpus.jsonl", "grid.toml"):
         shutil.copy(name, kept)
     with (
-        patch("lowres_ner.workflows.run_stages.write_results", side_effect=KeyboardInterrupt),
+        patch("lowres_ner.runs.stages.write_results", side_effect=KeyboardInterrupt),
         suppress(KeyboardInterrupt),
     ):
         lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out=kept / "interrupted")

@@ -8,7 +8,7 @@ import click
 from pydantic import BaseModel
 
 from lowres_ner.cli.main import cli
-from lowres_ner.training.recipe import Recipe
+from lowres_ner.recipe import Recipe
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 

@@ -64,7 +64,7 @@ def test_a_full_disk_at_the_int8_copy_is_mended_by_repeating_the_command(quick_r
         raise OSError(errno.ENOSPC, "")
 
     with monkeypatch.context() as patch, pytest.raises(WriteError):
-        patch.setattr("lowres_ner.workflows.int8.write_onnx", full)
+        patch.setattr("lowres_ner.transformer.onnx.int8.write_onnx", full)
         quick_run("out")
     assert quick_run("out").metrics["tagging"]["backend"].startswith("onnx-int8")
 

@@ -25,8 +25,8 @@ def command(grid: Path | None, out: Path, tables_only: bool, dry_run: bool, **fl
 
     Finished cells are skipped. Exits with 1 if a cell failed, after running the rest.
     """
+    from lowres_ner.plugin.recipes import parse_setting
     from lowres_ner.report.benchmark import markdown
-    from lowres_ner.training.recipe import parse_setting
 
     given = {name: values for name, values in flags.items() if values}
     if bool(grid) == bool(given):

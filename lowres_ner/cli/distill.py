@@ -16,7 +16,7 @@ from lowres_ner.cli.run import summarise
 @options.force
 def command(settings: tuple[str, ...], **arguments: Any) -> None:
     """Teach a student with a quarter of the model's layers, or --set model.layers=N of them."""
-    from lowres_ner.training.recipe import parse_setting
+    from lowres_ner.plugin.recipes import parse_setting
     from lowres_ner.workflows.distill import distill
 
     summarise(distill(settings=dict(map(parse_setting, settings)), **arguments))

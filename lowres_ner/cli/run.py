@@ -30,7 +30,7 @@ FEW_ENTITIES = 100
 @options.force
 def command(settings: tuple[str, ...], format_name: str | None, **arguments: Any) -> None:
     """Train a tagger, score it and write a report. Repeat the command to continue a run that was cut short."""
-    from lowres_ner.training.recipe import parse_setting
+    from lowres_ner.plugin.recipes import parse_setting
     from lowres_ner.workflows.run import run
 
     result = run(settings=dict(map(parse_setting, settings)), format=format_name, **arguments)

@@ -21,7 +21,7 @@ from lowres_ner.cli import options
 @options.as_json
 def command(settings: tuple[str, ...], format_name: str | None, as_json: bool, **arguments: Any) -> None:
     """Show an encoder's coverage of the test text, before and after expansion on the training text."""
-    from lowres_ner.training.recipe import parse_setting
+    from lowres_ner.plugin.recipes import parse_setting
     from lowres_ner.workflows.vocab import expand_vocabulary
 
     found = expand_vocabulary(settings=dict(map(parse_setting, settings)), format=format_name, **arguments)

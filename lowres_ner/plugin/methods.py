@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from lowres_ner.training.recipe import Recipe
+    from lowres_ner.recipe import Recipe
 
 
 class Scorer(Protocol):

@@ -84,7 +84,7 @@ def load_scorer(folder: Path) -> WindowScorer:
         from lowres_ner.tagging.onnx_backend import OnnxBackend
 
         return WindowScorer(load_windower(folder), OnnxBackend(folder / ONNX_FILE))
-    from lowres_ner.tagging.torch_backend import TorchBackend
+    from lowres_ner.transformer.torch_backend import TorchBackend
 
     return WindowScorer(load_windower(folder), TorchBackend.open(folder))
 

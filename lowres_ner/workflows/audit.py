@@ -4,17 +4,17 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from lowres_ner.corpus.arguments import listed
 from lowres_ner.corpus.inputs import list_files
 from lowres_ner.corpus.reading import read
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath
+from lowres_ner.labelling.disagreements import Disagreement, scored_disagreements
+from lowres_ner.labelling.opinions import FOLDS, cross_validated, was_trained_on
 from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document, Span
-from lowres_ner.workflows.arguments import listed
-from lowres_ner.workflows.auditing.disagreements import Disagreement, scored_disagreements
-from lowres_ner.workflows.auditing.opinions import FOLDS, cross_validated, was_trained_on
 
 log = logging.getLogger("lowres_ner")
 

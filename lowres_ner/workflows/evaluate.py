@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import lowres_ner
 from lowres_ner.corpus.loading import read_gold
+from lowres_ner.corpus.prediction_files import Predictions, read_predictions
 from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, refuse_overwrite, write_text
@@ -15,7 +16,6 @@ from lowres_ner.scoring.analysis import analyse, overall
 from lowres_ner.scoring.scores import score
 from lowres_ner.scoring.significance import paired_test
 from lowres_ner.text import Document
-from lowres_ner.workflows.prediction_files import Predictions, read_predictions
 
 if TYPE_CHECKING:
     from lowres_ner.tagging.tagger import Tagger

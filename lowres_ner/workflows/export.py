@@ -7,11 +7,11 @@ import torch
 from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.files import StrPath, read_json, refuse_overwrite, staged, write_json
 from lowres_ner.tagging.card import write_card
-from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import ONNX_FILE, USED_PIECES_FILE, full_model, load_windower
 from lowres_ner.tagging.manifest import MANIFEST
-from lowres_ner.tagging.onnx_export import sample_window, write_onnx
-from lowres_ner.vocab.trimming import trim
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.onnx.export import sample_window, write_onnx
+from lowres_ner.transformer.vocab.trimming import trim
 
 
 def export(model: StrPath, out: StrPath, *, force: bool = False) -> Path:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lowres_ner.corpus.inputs import list_files, read_inputs
+from lowres_ner.corpus.sections import Section
 from lowres_ner.errors import DataError, LowresNerError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, registry
 from lowres_ner.progress import progress
 from lowres_ner.text import Document
-from lowres_ner.workflows.sections import Section
 
 OnError = Callable[[LowresNerError], None]
 

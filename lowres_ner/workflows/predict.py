@@ -15,6 +15,7 @@ from pathlib import Path
 from lowres_ner import cluster
 from lowres_ner.corpus.inputs import list_files, read_inputs
 from lowres_ner.corpus.reading import read
+from lowres_ner.corpus.spool import Place, Spool, spool_folder, spooling
 from lowres_ner.corpus.writing import refuse_input, warn_if_misnamed, writable, write
 from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.files import StrPath, digest
@@ -22,7 +23,6 @@ from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import OnError, Tagger
 from lowres_ner.text import Document
-from lowres_ner.workflows.spool import Place, Spool, spool_folder, spooling
 
 log = logging.getLogger("lowres_ner")
 DOCUMENTS_A_PROCESS = 256

@@ -11,9 +11,9 @@ from lowres_ner.corpus.reading import read
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, registry
+from lowres_ner.projection.matching import LeftOut, locate
+from lowres_ner.projection.table import read_translations
 from lowres_ner.text import Document, Span
-from lowres_ner.workflows.projection.matching import LeftOut, locate
-from lowres_ner.workflows.projection.table import read_translations
 
 log = logging.getLogger("lowres_ner")
 _LISTED = 20
@@ -52,7 +52,7 @@ def project(
         parts = [[record] for record in records]
         table = read_translations(Path(translations), texts_to_translate(records))
     else:
-        from lowres_ner.workflows.projection.translator import Translator
+        from lowres_ner.projection.translator import Translator
 
         # Given several sentences at once, a model often translates only some.
         parts = [_sentences(record, _plugin(source)) for record in records]

@@ -4,15 +4,15 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from lowres_ner.corpus.arguments import listed
 from lowres_ner.corpus.inputs import STDIN, list_files, read_inputs
 from lowres_ner.corpus.writing import refuse_input
 from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.files import StrPath, printable, refuse_overwrite, staged, write_text
+from lowres_ner.redaction.redactor import Redaction, Redactor
+from lowres_ner.redaction.review import Reviewed, render_review, reviewed
 from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.tagger import Tagger
-from lowres_ner.workflows.arguments import listed
-from lowres_ner.workflows.redaction.redactor import Redaction, Redactor
-from lowres_ner.workflows.redaction.review import Reviewed, render_review, reviewed
 
 __all__ = ["Redaction", "Redactor", "redact"]
 

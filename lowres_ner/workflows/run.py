@@ -11,11 +11,12 @@ from lowres_ner.corpus.loading import load_splits
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, read_json
 from lowres_ner.plugin import Splits, registry
-from lowres_ner.training.recipe import Recipe, resolve_recipe
-from lowres_ner.workflows.job import Job
-from lowres_ner.workflows.preparing import prepare
-from lowres_ner.workflows.run_folder import METRICS, working_on
-from lowres_ner.workflows.run_stages import carry_out
+from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.recipe import Recipe
+from lowres_ner.runs.folder import METRICS, working_on
+from lowres_ner.runs.job import Job
+from lowres_ner.runs.preparing import prepare
+from lowres_ner.runs.stages import carry_out
 
 log = logging.getLogger("lowres_ner")
 

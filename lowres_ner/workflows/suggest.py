@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from lowres_ner.corpus.arguments import listed
 from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath
@@ -16,7 +17,6 @@ from lowres_ner.tagging.loading import load
 from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document
-from lowres_ner.workflows.arguments import listed
 
 log = logging.getLogger("lowres_ner")
 # Added to a sentence's length, so that fragments do not win.

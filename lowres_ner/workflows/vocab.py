@@ -12,13 +12,13 @@ from lowres_ner.encoding.examples import examples
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.files import StrPath, refuse_overwrite, staged
 from lowres_ner.plugin import registry
-from lowres_ner.tagging.hub import Pretrained
+from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.runs.job import Job
+from lowres_ner.runs.preparing import prepare
 from lowres_ner.tagging.loading import WEIGHTS_FILE, load_windower
-from lowres_ner.training.recipe import resolve_recipe
-from lowres_ner.training.widening import widen
-from lowres_ner.vocab.coverage import coverage
-from lowres_ner.workflows.job import Job
-from lowres_ner.workflows.preparing import prepare
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.vocab.coverage import coverage
+from lowres_ner.transformer.vocab.vocabulary import widen
 
 _ENCODER_FILES = (WEIGHTS_FILE, "config.json", "tokenizer_config.json", "words.txt")
 

@@ -6,8 +6,8 @@ from lowres_ner.encoding.examples import examples, warn_of_lost_spans
 from lowres_ner.encoding.passages import LONGEST_PASSAGE, passages
 from lowres_ner.encoding.windows import Windower
 from lowres_ner.plugin import registry
-from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.text import Document, Span
+from lowres_ner.transformer.encoder import Pretrained
 
 UND = registry.languages["und"]
 

@@ -6,9 +6,9 @@ import pytest
 
 import lowres_ner
 from lowres_ner.plugin import Corpus, registry
+from lowres_ner.plugin.recipes import resolve_recipe
 from lowres_ner.tagging.manifest import Manifest
 from lowres_ner.text import tag_names
-from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner_ug.starter import generate
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 import lowres_ner
+from lowres_ner.encoding.augmentation import swap_names
 from lowres_ner.encoding.examples import Example
 from lowres_ner.plugin import registry
-from lowres_ner.training.mentions import swap_names
 from lowres_ner_ug.names.grammar import decline
 from lowres_ner_ug.people import GIVEN_NAMES, ROLE_WORDS
 from lowres_ner_ug.starter import generate, patterns, share

@@ -2,11 +2,11 @@
 
 import pytest
 
+from lowres_ner import recipe
+from lowres_ner.benchmarking import naming
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import registry
-from lowres_ner.training import recipe
-from lowres_ner.workflows import run_folder
-from lowres_ner.workflows.benchmark import naming
+from lowres_ner.runs import folder as run_folder
 
 
 class LaterTraining(recipe.TrainSettings):

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import lowres_ner
+from lowres_ner.recipe import flatten
 from lowres_ner.tagging.manifest import FORMAT_VERSION
-from lowres_ner.training.recipe import flatten
 
 HERE = Path(__file__).parent
 CELL = "benchmark/cells/corpus-crf-seed0-640a7ffda5"

@@ -10,8 +10,8 @@ import torch
 from huggingface_hub import constants
 
 from lowres_ner.errors import DataError, EncoderUnavailable
-from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.training.checkpoints import Checkpoints
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.training.checkpoints import Checkpoints
 
 
 @pytest.fixture

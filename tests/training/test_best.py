@@ -6,10 +6,10 @@ import torch
 from safetensors.torch import load_file
 
 from lowres_ner.encoding.windows import Window
-from lowres_ner.training.adapting import _cloze
-from lowres_ner.training.ensemble import choose
-from lowres_ner.training.loop import Trainer
-from lowres_ner.workflows.job import Job
+from lowres_ner.runs.job import Job
+from lowres_ner.tagging.ensemble import choose
+from lowres_ner.transformer.training.adapting import _cloze
+from lowres_ner.transformer.training.loop import Trainer
 
 BEST = {"distill.ensemble": ["crf"], "train.adapt_words": 4000, "train.layerwise": True, "export.int8": False}
 
@@ -91,7 +91,7 @@ def test_after_cross_validation_the_folds_choose_the_members(verdicts, final, qu
         unseen.append(learner.corpus.valid_is_unseen)
         return [*verdicts, ["crf"]][len(unseen) - 1]
 
-    monkeypatch.setattr("lowres_ner.training.finetune._learn_from_ensemble", learn)
+    monkeypatch.setattr("lowres_ner.transformer.training.finetune._learn_from_ensemble", learn)
     quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False, "train.epochs": 1}, folds=2)
     assert unseen == [True, True] + [False] * final
 

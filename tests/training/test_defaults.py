@@ -2,12 +2,13 @@ import pytest
 
 from lowres_ner.encoding.examples import Example
 from lowres_ner.plugin import Schema, registry
-from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.training.checkpoints import DEFAULTS_VERSION, defaults_version
-from lowres_ner.training.loop import Trainer
-from lowres_ner.training.plan import settle
-from lowres_ner.training.recipe import Recipe, TrainSettings, resolve_recipe
-from lowres_ner.training.widening import widen
+from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.recipe import Recipe, TrainSettings
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.training.checkpoints import DEFAULTS_VERSION, defaults_version
+from lowres_ner.transformer.training.loop import Trainer
+from lowres_ner.transformer.training.plan import settle
+from lowres_ner.transformer.vocab.vocabulary import widen
 
 
 @pytest.fixture(scope="module")

@@ -11,11 +11,11 @@ import transformers
 import lowres_ner
 from lowres_ner.encoding.windows import WindowScorer
 from lowres_ner.errors import DataError
-from lowres_ner.tagging.hub import Pretrained
 from lowres_ner.tagging.loading import load_windower
 from lowres_ner.tagging.onnx_backend import OnnxBackend
-from lowres_ner.tagging.onnx_export import write_onnx
-from lowres_ner.tagging.torch_backend import TorchBackend
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.onnx.export import write_onnx
+from lowres_ner.transformer.torch_backend import TorchBackend
 
 SIZE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
 

@@ -1,7 +1,7 @@
 import random
 
+from lowres_ner.encoding.augmentation import MentionSwapper
 from lowres_ner.encoding.examples import Example
-from lowres_ner.training.mentions import MentionSwapper
 
 FIRST = Example(["Abel", "Tesfu", "Dawit", "left", "Gondar"], ["B-PER", "I-PER", "B-PER", "O", "B-LOC"])
 SECOND = Example(["in", "Bahir", "Dar"], ["O", "B-LOC", "I-LOC"])

@@ -2,7 +2,7 @@ import pytest
 
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import registry
-from lowres_ner.training.recipe import parse_setting, resolve_recipe
+from lowres_ner.plugin.recipes import parse_setting, resolve_recipe
 
 
 @pytest.mark.parametrize("name", list(registry.recipes))

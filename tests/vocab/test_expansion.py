@@ -9,11 +9,11 @@ import lowres_ner
 from lowres_ner.encoding.examples import Example
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.plugin import EntityType, Schema, registry
-from lowres_ner.tagging.hub import Pretrained
-from lowres_ner.vocab.expansion import add_pieces, add_words
-from lowres_ner.vocab.merges import learn_merges
-from lowres_ner.vocab.rows import fill_untrained, grow_embeddings
-from lowres_ner.vocab.words import WordCounts, count_words
+from lowres_ner.transformer.encoder import Pretrained
+from lowres_ner.transformer.vocab.expansion import add_pieces, add_words
+from lowres_ner.transformer.vocab.merges import learn_merges
+from lowres_ner.transformer.vocab.rows import fill_untrained, grow_embeddings
+from lowres_ner.transformer.vocab.words import WordCounts, count_words
 
 UG = registry.languages["ug"]
 PEOPLE = Schema("people", [EntityType("PER", person=True)])

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import lowres_ner
+from lowres_ner.benchmarking import worker
+from lowres_ner.benchmarking.grid import read_grid, rows
 from lowres_ner.errors import EncoderUnavailable, UsageError
 from lowres_ner.text import Document, Span
-from lowres_ner.workflows.benchmark import worker
-from lowres_ner.workflows.benchmark.grid import read_grid, rows
 
 CRF = {"lang": "und", "data": "corpus.jsonl", "recipes": "crf"}
 GRID = """

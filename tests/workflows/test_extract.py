@@ -3,10 +3,10 @@ import json
 import pytest
 
 import lowres_ner
+from lowres_ner.corpus.sections import Section
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import registry
 from lowres_ner.text import Document, Source
-from lowres_ner.workflows.sections import Section
 
 FACTS = "ئەركىن دۇكاندىن تېلېفون ئالغان."
 JUDGMENT = f"ھۆكۈمنامە\r\nسوتتا ئېنىقلىنىشىچە، {FACTS}\r\nيۇقىرىقى پاكىتلارغا ئىسپات بار."

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import lowres_ner
+from lowres_ner.corpus import spool
 from lowres_ner.errors import UsageError
-from lowres_ner.workflows import spool
 
 
 @pytest.fixture

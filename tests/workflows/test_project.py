@@ -6,8 +6,8 @@ import pytest
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import registry
+from lowres_ner.projection.matching import LeftOut, locate
 from lowres_ner.text import Document, Span
-from lowres_ner.workflows.projection.matching import LeftOut, locate
 
 
 def marked(text):
@@ -125,7 +125,7 @@ def test_nllb_codes_are_checked_and_used_and_an_unfinished_translation_is_refuse
     import torch
     from transformers import M2M100Config, M2M100ForConditionalGeneration, NllbTokenizer
 
-    from lowres_ner.workflows.projection.translator import Translator
+    from lowres_ner.projection.translator import Translator
 
     pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "a"]
     tokenizer = NllbTokenizer(vocab={piece: n for n, piece in enumerate(pieces)}, merges=[])

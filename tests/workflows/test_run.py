@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 import lowres_ner
 from lowres_ner.errors import UsageError
 from lowres_ner.tagging.loading import load_windower
-from lowres_ner.training.loop import Trainer
+from lowres_ner.transformer.training.loop import Trainer
 
 TABLE = "bert.embeddings.word_embeddings.weight"
 
@@ -116,7 +116,7 @@ def test_two_runs_cannot_share_a_folder(quick_run, tmp_path):
 
 
 def test_a_failed_export_loses_nothing(quick_run, tmp_path, monkeypatch):
-    monkeypatch.setattr("lowres_ner.workflows.int8.write_onnx", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("lowres_ner.transformer.onnx.int8.write_onnx", lambda *_, **__: 1 / 0)
     run = quick_run(tmp_path)
     assert run.metrics["tagging"]["backend"] == "torch"
     assert "ZeroDivisionError" in run.metrics["tagging"]["note"]
@@ -124,7 +124,7 @@ def test_a_failed_export_loses_nothing(quick_run, tmp_path, monkeypatch):
 
 
 def test_int8_that_disagrees_with_float_is_not_kept(quick_run, tmp_path, monkeypatch):
-    from lowres_ner.tagging import onnx_graph
+    from lowres_ner.transformer.onnx import graph as onnx_graph
 
     quantised = onnx_graph._quantised
     monkeypatch.setattr(onnx_graph, "_quantised", lambda weights, axis, peak: quantised(weights[::-1], axis, peak))
@@ -133,7 +133,7 @@ def test_int8_that_disagrees_with_float_is_not_kept(quick_run, tmp_path, monkeyp
 
 
 def test_int8_in_blocks_is_tried_next_and_exported(quick_run, small_corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr("lowres_ner.tagging.onnx_graph.SMOOTHING", -8)
+    monkeypatch.setattr("lowres_ner.transformer.onnx.graph.SMOOTHING", -8)
     run = quick_run(tmp_path / "run")
     assert run.metrics["tagging"]["backend"] == "onnx-int8-blocks"
     documents = list(lowres_ner.read(small_corpus))

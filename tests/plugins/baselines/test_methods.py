@@ -9,8 +9,8 @@ import torch
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Corpus, EntityType, Schema, Splits, registry
+from lowres_ner.plugin.recipes import resolve_recipe
 from lowres_ner.text import Document, Span
-from lowres_ner.training.recipe import resolve_recipe
 from lowres_ner_baselines.network import Network, word_keys
 
 METHODS = ["crf", "bilstm", "bilstm-cnn-crf"]

@@ -1,0 +1,1 @@
+"""Grids of runs: their cells, their order and their summary."""

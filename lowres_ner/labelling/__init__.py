@@ -1,0 +1,1 @@
+"""Labelling: choosing sentences to label, and finding doubtful labels."""

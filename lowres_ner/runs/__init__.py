@@ -1,0 +1,1 @@
+"""A run: its job, its folder, its stages and its results."""

@@ -1,0 +1,1 @@
+"""Everything that needs torch: encoders, vocabulary expansion, training and ONNX export."""

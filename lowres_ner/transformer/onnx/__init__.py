@@ -1,0 +1,1 @@
+"""Writing an encoder as an ONNX graph."""
