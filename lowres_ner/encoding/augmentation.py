@@ -55,7 +55,7 @@ def _replaced(example: Example, replacement: Callable[[str, list[str]], list[str
         words = replacement(label, own) if label else own
         forms += words
         tags += [f"B-{label}"] + [f"I-{label}"] * (len(words) - 1) if label else ["O"] * len(words)
-    return Example(forms, tags)
+    return Example(forms, tags, example.types)
 
 
 def _runs(example: Example) -> list[tuple[str, list[str]]]:

@@ -13,10 +13,14 @@ log = logging.getLogger("lowres_ner")
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """One passage: normalised words and an IOB2 tag for each."""
+    """One passage: normalised words and an IOB2 tag for each.
+
+    With `types`, only those types were labelled, so a word tagged O may belong to an entity of any other.
+    """
 
     forms: list[str]
     tags: list[str]
+    types: frozenset[str] | None = None
 
 
 def readable_source(text: str, language: Language, script: str) -> str | None:
@@ -64,5 +68,5 @@ def _examples(document: Document, language: Language, script: str) -> tuple[list
         first += len(words)
         if own[0].startswith("I-"):  # An entity that runs over a passage's end starts anew.
             own[0] = f"B-{own[0][2:]}"
-        found.append(Example(words.forms, own))
+        found.append(Example(words.forms, own, document.types))
     return found, lost + [span for span, start, end in trimmed if start >= end]

@@ -1,7 +1,7 @@
 """Everything that a plugin builds, and the registry that finds plugins."""
 
 from lowres_ner.plugin import registry
-from lowres_ner.plugin.data import DataFile, Dataset, Splits
+from lowres_ner.plugin.data import DataFile, Dataset, SourceCorpus, Splits
 from lowres_ner.plugin.extractors import endings, whole_words
 from lowres_ner.plugin.findings import Finding, quote
 from lowres_ner.plugin.formats import Format, Match, Output, TextExtractor, record
@@ -36,6 +36,7 @@ __all__ = [
     "Schema",
     "Scorer",
     "Script",
+    "SourceCorpus",
     "Splits",
     "TextExtractor",
     "TrainingRecord",

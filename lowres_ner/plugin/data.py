@@ -3,7 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from lowres_ner.plugin.language import Language
 from lowres_ner.text import Document
+
+
+@dataclass(frozen=True)
+class SourceCorpus:
+    """Labelled documents in another language, to learn from beside the corpus itself. They are never scored."""
+
+    name: str
+    language: Language
+    script: str
+    documents: Sequence[Document]
+    terms: str = ""
 
 
 @dataclass(frozen=True)
@@ -17,6 +29,7 @@ class Splits:
     terms: str = ""
     schema: str | None = None
     starter: bool = False
+    sources: Sequence[SourceCorpus] = ()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from lowres_ner.plugin.data import SourceCorpus
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.schema import Schema
 from lowres_ner.text import Document, tag_names
@@ -42,6 +43,7 @@ class Corpus:
     text: Sequence[str]
     validate: Callable[[Scorer], float]
     teachers: Sequence[Callable[[], Scorer]] = ()
+    sources: Sequence[SourceCorpus] = ()
 
     @property
     def valid_is_unseen(self) -> bool:

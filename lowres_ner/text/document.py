@@ -36,7 +36,11 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text with its entities in order. `tokens` holds the offsets of the tokens that it came in, if any."""
+    """A text with its entities in order. `tokens` holds the offsets of the tokens that it came in, if any.
+
+    `types` is set where corpora with different types are joined. It names the types that were labelled in this
+    text, which then teaches nothing about any other type.
+    """
 
     text: str
     entities: Sequence[Span] = ()
@@ -44,6 +48,7 @@ class Document:
     meta: Mapping[str, Any] = field(default_factory=dict)
     source: Source | None = field(default=None, compare=False)
     tokens: Sequence[Offsets] | None = None
+    types: frozenset[str] | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "entities", sorted(map(self._bind, self.entities)))
