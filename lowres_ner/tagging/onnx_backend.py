@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from lowres_ner.cluster import cores
 from lowres_ner.encoding.windows import Scores, Window
-from lowres_ner.errors import DataError
+from lowres_ner.tagging.runtime import open_session
 
 
 class OnnxBackend:
@@ -20,17 +19,7 @@ class OnnxBackend:
     """
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # It would keep a plan for every length.
-        options.log_severity_level = 4
-        try:
-            # The fused SkipLayerNormalization is several times slower on a CPU than its two parts.
-            self._session = onnxruntime.InferenceSession(
-                path, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-            )
-        except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise DataError(f"this cannot be loaded ({error}). Restore it from a copy.", path) from error
+        self._session = open_session(path)
         self._pool = ThreadPoolExecutor(cores())
 
     def __call__(self, windows: Sequence[Window]) -> list[Scores]:
