@@ -4,13 +4,22 @@ from lowres_ner.plugin import registry
 from lowres_ner.plugin.data import DataFile, Dataset, SourceCorpus, Splits
 from lowres_ner.plugin.extractors import endings, whole_words
 from lowres_ner.plugin.findings import Finding, quote
-from lowres_ner.plugin.formats import Format, Match, Output, TextExtractor, record
+from lowres_ner.plugin.formats import Format, Match, Output, record
 from lowres_ner.plugin.general import GENERAL_TYPES
 from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.input_file import InputFile
 from lowres_ner.plugin.language import Language, Script
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
 from lowres_ner.plugin.schema import EntityType, Schema
+from lowres_ner.plugin.text_extractors import (
+    Picture,
+    RedactedCopy,
+    RedactedText,
+    Replacement,
+    TextExtractor,
+    extractor_for_content,
+    extractor_for_file,
+)
 from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser, NewRows, Piece
 
 __all__ = [
@@ -31,8 +40,12 @@ __all__ = [
     "Method",
     "NewRows",
     "Output",
+    "Picture",
     "Piece",
     "Preset",
+    "RedactedCopy",
+    "RedactedText",
+    "Replacement",
     "Schema",
     "Scorer",
     "Script",
@@ -41,6 +54,8 @@ __all__ = [
     "TextExtractor",
     "TrainingRecord",
     "endings",
+    "extractor_for_content",
+    "extractor_for_file",
     "hookimpl",
     "quote",
     "record",

@@ -1,9 +1,8 @@
-"""File formats for corpora, and extractors for the text of other files."""
+"""File formats for corpora."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
 from lowres_ner.plugin.findings import Finding, Report, quote
@@ -56,15 +55,6 @@ class Format:
     lines: Callable[[Document, Output], str] | None = None
     write: Callable[[Iterable[Document], Output], Iterator[str]] | None = None
     files: Callable[[Iterable[Document], Output], Iterator[tuple[str, str]]] | None = None
-
-
-@dataclass(frozen=True)
-class TextExtractor:
-    """Turns a file with one of these suffixes (".pdf") into documents that keep their file and page."""
-
-    name: str
-    suffixes: tuple[str, ...]
-    extract: Callable[[Path, Language], Iterator[Document]]
 
 
 def record(document: Document) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import pluggy
 
 from lowres_ner.plugin.data import Dataset
-from lowres_ner.plugin.formats import Format, TextExtractor
+from lowres_ner.plugin.formats import Format
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.methods import Method, Preset
 from lowres_ner.plugin.schema import Schema
+from lowres_ner.plugin.text_extractors import TextExtractor
 from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser
 
 GROUP = "lowres_ner"

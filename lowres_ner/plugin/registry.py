@@ -10,11 +10,12 @@ import pluggy
 
 from lowres_ner.errors import LowresNerError, unknown
 from lowres_ner.plugin.data import Dataset
-from lowres_ner.plugin.formats import Format, TextExtractor
+from lowres_ner.plugin.formats import Format
 from lowres_ner.plugin.hooks import GROUP, Command, Hooks
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.methods import Method, Preset
 from lowres_ner.plugin.schema import Schema
+from lowres_ner.plugin.text_extractors import TextExtractor
 from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser
 
 T = TypeVar("T")
