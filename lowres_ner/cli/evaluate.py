@@ -35,7 +35,7 @@ def _lines(scores: Mapping[str, Any]) -> Iterator[str]:
             f"The other system has F1 {100 * test['f1']:.2f}. Difference {100 * test['difference']:+.2f} "
             f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}), p = {test['p_value']:.4f}"
         )
-    overall = [("strict", scores), *((name, scores[name]) for name in ("lenient", "overlap", "unseen"))]
+    overall = [("exact", scores), *((name, scores.get(name)) for name in ("tokens", "lenient", "overlap", "unseen"))]
     for title, rows in (("score", overall), ("type", scores["per_type"].items())):
         body = (
             [name, *(f"{100 * row[key]:.2f}" for key in ("precision", "recall", "f1")), row["support"]]

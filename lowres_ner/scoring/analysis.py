@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any
 
 from lowres_ner.plugin import Language
-from lowres_ner.scoring.aligning import Pair, align, comparable, trim
+from lowres_ner.scoring.aligning import Pair, align, trim
 from lowres_ner.scoring.outcomes import ERROR_KINDS, Outcome, outcomes
-from lowres_ner.scoring.scores import rates, seqeval_scores
+from lowres_ner.scoring.scores import rates, score, score_pairs
 from lowres_ner.scoring.significance import f1_interval, record_counts
 from lowres_ner.text import Document, Span
 
 NO_ENTITY = "O"
+MODE = "strict, on exact offsets"
 
 
 def analyse(
@@ -21,23 +22,26 @@ def analyse(
     language: Language | None,
     train: Sequence[Document] | None = None,
 ) -> dict[str, Any]:
-    """What `score` gives, and `interval`, `lenient`, `overlap`, `unseen`, `errors` and `confusion`.
+    """What `score` gives, with the token scores, the interval and the errors. docs/evaluate.md defines each key.
 
-    `unseen` is None without `train`. docs/evaluate.md defines each.
+    `unseen` is None without `train`.
     """
     pairs = align(gold, predicted, language)
     found = [outcome for pair in pairs for outcome in outcomes(pair)]
     kinds = Counter(outcome.kind for outcome in found)
     totals = sum(len(pair.gold) for pair in pairs), sum(len(pair.predicted) for pair in pairs)
-    scores = seqeval_scores(pairs)
+    on_tokens = score(gold, predicted, language, on_tokens=True)
     return {
-        **scores,
+        **score_pairs(pairs),
+        "token_f1": on_tokens["f1"],
+        "tokens": on_tokens,
+        "mode": MODE,
         "records": len(pairs),
         "interval": f1_interval(record_counts(pairs)),
-        "lenient": overall(scores),  # Spans make only legal tags, on which the two modes agree.
         "overlap": rates(kinds["correct"] + kinds["boundary"], *totals),
         "unseen": None if train is None else _unseen(pairs, train, language),
         "errors": {kind: kinds[kind] for kind in ERROR_KINDS},
+        "errors_by_type": _errors_by_type(found),
         "confusion": _confusion(found),
     }
 
@@ -54,22 +58,19 @@ def _unseen(pairs: Sequence[Pair], train: Sequence[Document], language: Language
         mention = mention[slice(*trim(mention, 0, len(mention), language))]
         return " ".join((language.normalize(mention).text if language else mention).casefold().split())
 
-    seen = {
-        key(document.text[span.start : span.end])
-        for document in train
-        for span in comparable(document.entities, document, language)
-    }
+    seen = {key(span.text) for document in train for span in document.entities}
 
-    def new(text: str, spans: Sequence[Span]) -> Counter[Span]:
-        return Counter(span for span in spans if key(text[span.start : span.end]) not in seen)
+    def new(text: str, spans: Sequence[Span]) -> list[Span]:
+        return [span for span in spans if key(text[span.start : span.end]) not in seen]
 
-    correct = gold = predicted = 0
-    for pair in pairs:
-        truth, guess = new(pair.text, pair.gold), new(pair.text, pair.predicted)
-        correct += (truth & guess).total()
-        gold += truth.total()
-        predicted += guess.total()
-    return rates(correct, gold, predicted)
+    return overall(score_pairs([Pair(text, new(text, gold), new(text, guesses)) for text, gold, guesses in pairs]))
+
+
+def _errors_by_type(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:
+    """Counts by type, then by outcome. An outcome belongs to its gold type, or a spurious one to its own."""
+    cells = Counter((outcome.label, outcome.kind) for outcome in found)
+    labels = sorted({label for label, _ in cells})
+    return {label: {kind: cells[label, kind] for kind in ("correct", *ERROR_KINDS)} for label in labels}
 
 
 def _confusion(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:

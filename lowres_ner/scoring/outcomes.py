@@ -11,9 +11,15 @@ ERROR_KINDS = ("boundary", "type", "missed", "spurious")
 
 
 class Outcome(NamedTuple):
+    """A gold span, a predicted one or a pair of them, with its kind: "correct" or one of `ERROR_KINDS`."""
+
     kind: str
     gold: Span | None
     predicted: Span | None
+
+    @property
+    def label(self) -> str:
+        return next(span.label for span in (self.gold, self.predicted) if span)
 
 
 def outcomes(pair: Pair) -> list[Outcome]:

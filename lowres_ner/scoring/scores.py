@@ -1,21 +1,63 @@
-"""Entity precision, recall and F1, from seqeval."""
+"""Entity precision, recall and F1. The tests hold them to seqeval's."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import Any
 
 from lowres_ner.plugin import Language
 from lowres_ner.scoring.aligning import Pair, align
 from lowres_ner.text import Document, Span
 
-MODE = "seqeval strict IOB2"
-# seqeval copies the rest of a sequence for each entity, so a long record goes to it in parts.
-SEQUENCE_SPANS = 100
+
+def score(
+    gold: Sequence[Document], predicted: Sequence[Document], language: Language | None, *, on_tokens: bool = False
+) -> dict[str, Any]:
+    """Micro-averaged `precision`, `recall` and `f1` as fractions, with `support`, `macro_f1` and `per_type`.
+
+    They are the exact scores or, with `on_tokens`, those on the corpus's tokens.
+    """
+    return score_pairs(align(gold, predicted, language, on_tokens=on_tokens))
 
 
-def score(gold: Sequence[Document], predicted: Sequence[Document], language: Language | None) -> dict[str, Any]:
-    """Micro-averaged `precision`, `recall` and `f1` as fractions, `per_type`, and the `mode`."""
-    return seqeval_scores(align(gold, predicted, language))
+def f1_by_threshold(
+    gold: Sequence[Document], predicted: Sequence[Document], language: Language | None, thresholds: Iterable[float]
+) -> list[float]:
+    """The exact F1 of the predictions whose score is above each threshold. The records are aligned only once."""
+    pairs = align(gold, predicted, language)
+    support = sum(len(pair.gold) for pair in pairs)
+    given = [_confidence(span) for pair in pairs for span in pair.predicted]
+    correct = [_confidence(span) for pair in pairs for span in matches(pair)]
+    return [
+        rates(sum(value > least for value in correct), support, sum(value > least for value in given))["f1"]
+        for least in thresholds
+    ]
+
+
+def score_pairs(pairs: Sequence[Pair]) -> dict[str, Any]:
+    """What `score` gives, for records that are already aligned."""
+    correct = Counter(span.label for pair in pairs for span in matches(pair))
+    gold = Counter(span.label for pair in pairs for span in pair.gold)
+    predicted = Counter(span.label for pair in pairs for span in pair.predicted)
+    per_type = {label: rates(correct[label], gold[label], predicted[label]) for label in sorted(gold | predicted)}
+    return {
+        **rates(correct.total(), gold.total(), predicted.total()),
+        "macro_f1": fmean(row["f1"] for row in per_type.values()) if per_type else 0.0,
+        "per_type": per_type,
+    }
+
+
+def matches(pair: Pair) -> list[Span]:
+    """The correct predictions. A gold entity is found once, by the surest prediction that equals it."""
+    if not (pair.gold and pair.predicted):
+        return []
+    left = Counter(pair.gold)
+    found = []
+    for span in sorted(pair.predicted, key=_confidence, reverse=True):
+        if left[span]:
+            left[span] -= 1
+            found.append(span)
+    return found
 
 
 def rates(correct: int, gold: int, predicted: int) -> dict[str, Any]:
@@ -28,61 +70,5 @@ def rates(correct: int, gold: int, predicted: int) -> dict[str, Any]:
     }
 
 
-def seqeval_scores(pairs: Sequence[Pair]) -> dict[str, Any]:
-    labels = sorted({span.label for pair in pairs for span in (*pair.gold, *pair.predicted)})
-    if not labels:  # seqeval raises when there is no entity at all.
-        return {**rates(0, 0, 0), "per_type": {}, "mode": MODE}
-
-    from seqeval.metrics import classification_report
-    from seqeval.scheme import IOB2
-
-    # seqeval strips hyphens from a type's name, and keeps its averages under names that a type could have.
-    codes = {label: f"T{number}" for number, label in enumerate(labels)}
-    gold, predicted = map(list, zip(*(lane for pair in pairs for lane in _tags(pair, codes)), strict=True))
-    report = classification_report(gold, predicted, output_dict=True, zero_division=0, mode="strict", scheme=IOB2)
-    per_type = {label: _plain(report[code]) for label, code in codes.items()}
-    return {**_plain(report["micro avg"]), "per_type": per_type, "mode": MODE}
-
-
-def _plain(row: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "precision": float(row["precision"]),
-        "recall": float(row["recall"]),
-        "f1": float(row["f1-score"]),
-        "support": int(row["support"]),
-    }
-
-
-def _tags(pair: Pair, codes: dict[str, str]) -> Iterator[tuple[list[str], list[str]]]:
-    """Both sides as IOB2, with one tag for each stretch between two span edges, which seqeval reads fast."""
-    for lane in _lanes(pair):
-        edges = sorted({edge for side in lane for span in side for edge in (span.start, span.end)})
-        position = {edge: index for index, edge in enumerate(edges)}
-        rows = ["O"] * len(edges), ["O"] * len(edges)
-        for tags, side in zip(rows, lane, strict=True):
-            for span in side:
-                first, end, code = position[span.start], position[span.end], codes[span.label]
-                tags[first:end] = [f"B-{code}"] + [f"I-{code}"] * (end - first - 1)
-        yield rows
-
-
-def _lanes(pair: Pair) -> Iterator[tuple[list[Span], list[Span]]]:
-    """Tags cannot overlap, so a span that overlaps another of its side goes into a further sequence.
-
-    A prediction always shares a lane with the gold span that equals it. Most records need one lane.
-    """
-    counts = Counter(pair.gold), Counter(pair.predicted)
-    spans = sorted((counts[0] | counts[1]).items())
-    for first in range(0, len(spans), SEQUENCE_SPANS):
-        lanes: list[tuple[list[Span], list[Span]]] = []
-        for span, copies in spans[first : first + SEQUENCE_SPANS]:
-            for copy in range(copies):
-                sides = [side for side in (0, 1) if counts[side][span] > copy]
-                for lane in lanes:
-                    if all(not lane[side] or lane[side][-1].end <= span.start for side in sides):
-                        break
-                else:
-                    lanes.append(lane := ([], []))
-                for side in sides:
-                    lane[side].append(span)
-        yield from lanes
+def _confidence(span: Span) -> float:
+    return 1.0 if span.score is None else span.score

@@ -4,7 +4,6 @@ Records with the same counts are interchangeable, so each draw is over the few d
 and the cost hardly grows with the corpus.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from lowres_ner.plugin import Language
 from lowres_ner.scoring.aligning import Pair, align
+from lowres_ner.scoring.scores import matches
 from lowres_ner.text import Document
 
 Counts = NDArray[np.int64]
@@ -22,9 +22,7 @@ DRAWS_AT_ONCE = 500
 
 def record_counts(pairs: Sequence[Pair]) -> Counts:
     """A row for each record: its correct entities, and its gold and predicted ones added up."""
-    rows = [
-        ((Counter(pair.gold) & Counter(pair.predicted)).total(), len(pair.gold) + len(pair.predicted)) for pair in pairs
-    ]
+    rows = [(len(matches(pair)), len(pair.gold) + len(pair.predicted)) for pair in pairs]
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
 
 

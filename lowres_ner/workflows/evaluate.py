@@ -55,8 +55,8 @@ def evaluate(
     first = _tag(tagger, truth) if tagger else read_predictions(Path(predictions or ""), truth, language)
     _warn_of_other_types(truth, first.strict, tagger)
     scores = analyse(truth, first.strict, language, training)
-    if first.lenient is not first.strict:
-        scores["lenient"] = overall(score(truth, first.lenient, language))
+    if not tagger:
+        scores["lenient"] = overall(score(truth, first.lenient, language, on_tokens=True))
     if against is not None:
         second = _second_system(Path(against), truth, language)
         test = paired_test(truth, first.strict, second.strict, language)

@@ -10,7 +10,7 @@ from seqeval.scheme import IOB2
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.analysis import analyse
-from lowres_ner.scoring.scores import score
+from lowres_ner.scoring.scores import f1_by_threshold, score
 from lowres_ner.text import Document, Span, spans_to_tags
 
 TEXT = "abcdefghijkl"
@@ -52,26 +52,69 @@ def test_a_corpus_in_tokens_scores_as_seqeval_scores_its_tags(gold, predicted):
         row, lost = spans_to_tags(flat, starts, ends)
         tags.append([row])
         documents.append([Document(TEXT, flat - set(lost), tokens=list(zip(starts, ends, strict=True)))])
-    assert score(*documents, None)["f1"] == pytest.approx(f1_score(*tags, mode="strict", scheme=IOB2))
+    for on_tokens in (False, True):
+        scores = score(*documents, None, on_tokens=on_tokens)
+        for key, average in (("f1", "micro"), ("macro_f1", "macro")):
+            reference = f1_score(*tags, mode="strict", scheme=IOB2, average=average, zero_division=0)
+            assert scores[key] == pytest.approx(reference)
 
 
-def test_a_prediction_is_widened_to_the_gold_tokens():
-    assert judged("in Lhasa,", [(3, 9, "LOC")], [(3, 8, "LOC")], [(0, 2), (3, 9)])["f1"] == 1
+@pytest.mark.parametrize(
+    ("tokens", "gold", "predicted", "exact", "on_tokens"),
+    [
+        ("ཟ་ཧོར་|དུ", "ཟ་ཧོར་", "ཟ", 0, 1),
+        ("ཟ་ཧོར་|དུ", "ཟ་ཧོར་", "ཟ་ཧོར", 1, 1),
+        ("ཟ་ཧོར།", "ཟ་ཧོར།", "ཟ་ཧོར", 1, 1),
+        ("མི་ལ|ས་", "མི་ལ", "མི་ལས", 0, 0),
+        ("在|北京市", "北京市", "北京", 0, 1),
+        ("in |Lhasa,", "Lhasa,", "Lhasa", 1, 1),
+        ("in |(«Lhasa»),", "(«Lhasa»),", "Lhasa", 1, 1),
+        ("in |Lhasa's", "Lhasa's", "Lhasa", 0, 1),
+        ("up |50%", "50%", "50", 0, 1),
+        ("to |Ali**", "Ali**", "Ali", 0, 1),
+        ("in |Lhasa|,", "Lhasa", "Lhasa,", 0, 0),
+        ("at |Yahoo|!", "Yahoo!", "Yahoo", 0, 0),
+        ("at |«|Tuya|»", "«Tuya»", "Tuya", 0, 0),
+    ],
+)
+def test_the_exact_score_forgives_only_punctuation_glued_to_a_token(tokens, gold, predicted, exact, on_tokens):
+    text, edges = "", []
+    for token in tokens.split("|"):
+        edges.append((len(text), len(text) + len(token.rstrip())))
+        text += token
+    sides = ([(text.index(part), text.index(part) + len(part), "X")] for part in (gold, predicted))
+    result = judged(text, *sides, edges, registry.languages["und"])
+    assert (result["f1"], result["token_f1"], result["errors"]["boundary"]) == (exact, on_tokens, 1 - exact)
+
+
+def test_a_record_says_nothing_of_types_that_were_not_labelled_in_it():
+    gold = Document("Dolma Lhasa", [Span(0, 5, "PER")], types=frozenset({"PER"}))
+    assert score([gold], [Document(gold.text, [Span(0, 5, "PER"), Span(6, 11, "LOC")])], None)["f1"] == 1
+
+
+@given(spans, spans, st.lists(st.sampled_from([0.2, 0.5, 0.9]), min_size=6, max_size=6))
+def test_a_sweep_of_thresholds_scores_as_each_alone(gold, predicted, confidences):
+    truth, thresholds = [Document(TEXT, gold)], [0, 0.2, 0.6, 0.9]
+    guesses = [Span(s.start, s.end, s.label, value) for s, value in zip(gold + predicted, confidences, strict=False)]
+    alone = [score(truth, [Document(TEXT, [s for s in guesses if s.score > least])], None) for least in thresholds]
+    assert f1_by_threshold(truth, [Document(TEXT, guesses)], None, thresholds) == [own["f1"] for own in alone]
 
 
 @pytest.mark.parametrize("second", ["PER", "LOC"])
 def test_a_second_prediction_in_one_token_is_an_error(second):
     result = judged("Ali,Veli", [(0, 8, "PER")], [(0, 3, "PER"), (4, 8, second)], [(0, 8)])
-    assert (result["precision"], result["recall"], result["errors"]["spurious"]) == (0.5, 1, 1)
+    assert (result["tokens"]["precision"], result["tokens"]["recall"], result["f1"]) == (0.5, 1, 0)
 
 
 def test_a_prediction_between_tokens_is_an_error():
     assert judged("a  b", [], [(1, 3, "PER")], [(0, 1), (3, 4)])["errors"]["spurious"] == 1
 
 
-def test_without_tokens_both_sides_are_trimmed_alike():
+def test_without_tokens_only_the_gold_spans_sentence_punctuation_is_forgiven():
     language = registry.languages["und"]
     assert judged("in Lhasa, now", [(3, 9, "LOC")], [(2, 8, "LOC")], language=language)["f1"] == 1
+    assert judged("in Lhasa, now", [(3, 8, "LOC")], [(3, 9, "LOC")], language=language)["f1"] == 0
+    assert judged("ཟ་ཧོར་དུ", [(0, 5, "LOC")], [(0, 6, "LOC")], language=language)["f1"] == 1
     assert judged("up 50% now", [(3, 6, "X")], [(3, 5, "X")], language=language)["f1"] == 0
     assert judged("a , b", [], [(2, 3, "X")], language=language)["errors"]["spurious"] == 1
 
@@ -81,6 +124,7 @@ def test_errors_have_kinds_and_a_place_in_the_confusion_matrix():
     result = judged(TEXT, gold, [(0, 1, "A"), (2, 3, "A"), (5, 6, "B"), (9, 10, "A")])
     assert result["errors"] == {"boundary": 1, "type": 1, "missed": 1, "spurious": 1}
     assert (result["f1"], result["overlap"]["f1"]) == (0.25, 0.5)
+    assert result["errors_by_type"]["A"] == {"correct": 1, "boundary": 1, "type": 1, "missed": 0, "spurious": 1}
     assert result["confusion"] == {
         "A": {"A": 2, "B": 1, "O": 0},
         "B": {"A": 0, "B": 0, "O": 1},
