@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
+from lowres_ner.errors import UsageError
 from lowres_ner.plugin.findings import Finding, Report, quote
 from lowres_ner.plugin.input_file import InputFile
 from lowres_ner.plugin.language import Language
@@ -42,9 +44,13 @@ class Output:
 class Format:
     """A file format. To be read it needs `read`, and `match` to be picked without --format.
 
-    To be written it needs one of three: `lines`, the text of one document, which can be appended to a file;
-    `write`, the pieces of a whole file; or `files`, the names and texts of a folder's files.
-    `suffix` ends the name of a file that is written.
+    `options` names the keys that may follow its name, as in "conll:tag=4". `in_folder` gives the files to read if
+    a folder is one corpus in this format. `from_object` reads data in memory, or gives None for another kind.
+    A `binary` format's `match` looks at bytes, and is asked before the file is taken for text.
+
+    To be written it needs one of four: `lines`, the text of one document, which can be appended to a file;
+    `write`, the pieces of a whole file; `write_bytes`, a whole binary file; or `files`, the names and texts of a
+    folder's files. `suffix` ends the name of a file that is written.
     """
 
     name: str
@@ -55,6 +61,53 @@ class Format:
     lines: Callable[[Document, Output], str] | None = None
     write: Callable[[Iterable[Document], Output], Iterator[str]] | None = None
     files: Callable[[Iterable[Document], Output], Iterator[tuple[str, str]]] | None = None
+    write_bytes: Callable[[Iterable[Document], Output], bytes] | None = None
+    binary: bool = False
+    options: tuple[str, ...] = ()
+    in_folder: Callable[[Path, Report], list[Path]] | None = None
+    from_object: Callable[[object, InputFile], Iterator[Document] | None] | None = None
+
+    @property
+    def writable(self) -> bool:
+        return bool(self.lines or self.write or self.write_bytes or self.files)
+
+    def reader(self, options: str = "") -> Callable[[InputFile], Iterator[Document]]:
+        """`read` with these options, which are written "token=2,tag=4"."""
+        if (read := self.read) is None:
+            raise UsageError(f'the format "{self.name}" can be written, but not read.')
+        chosen = {}
+        for option in filter(None, options.split(",")):
+            key, _, value = map(str.strip, option.partition("="))
+            if key not in self.options or not value:
+                known = ", ".join(f"{name}=..." for name in self.options) or "none"
+                raise UsageError(f'{quote(option)} is no option of the format "{self.name}". It takes: {known}.')
+            chosen[key] = value
+
+        def read_with_options(file: InputFile) -> Iterator[Document]:
+            file.options = chosen
+            return read(file)
+
+        return read_with_options
+
+    def encoded(self, documents: Iterable[Document], output: Output) -> Iterator[bytes]:
+        """The bytes of one file, piece by piece, for any format that is not a folder."""
+        if self.write_bytes:
+            yield self.write_bytes(documents, output)
+        elif self.write:
+            yield from map(str.encode, self.write(documents, output))
+        elif self.lines:
+            yield from (self.lines(document, output).encode() for document in documents)
+
+
+def best_format(formats: Iterable[Format], file: InputFile, at_least: Match) -> Format | None:
+    """The format that fits the file best, if one fits well enough. Of two that fit alike, the earlier."""
+    best, chosen = Match.NO, None
+    for candidate in sorted(formats, key=lambda format: not format.binary):
+        if candidate.match and candidate.read and (fit := candidate.match(file)) > best:
+            best, chosen = fit, candidate
+            if best == Match.EXACT:
+                break
+    return chosen if best >= at_least else None
 
 
 def record(document: Document) -> dict[str, Any]:

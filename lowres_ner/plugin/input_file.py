@@ -1,55 +1,41 @@
-"""The one place where a corpus file's bytes become text, within the stated limits."""
+"""A file that a format reads, as text or as bytes, within the stated limits."""
 
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from lowres_ner.errors import DataError
-from lowres_ner.files import printable
+from lowres_ner.files import StrPath, printable
+from lowres_ner.plugin.decoding import check_text, decode, find_damage, numbered_lines, unchecked_lines
 from lowres_ner.plugin.findings import Finding, Level, Report
 from lowres_ner.plugin.language import Language
 from lowres_ner.text import Source
 
+__all__ = ["MAX_DOCUMENT", "InputFile", "check_text", "decode", "numbered_lines", "read_text"]
+
 MAX_DOCUMENT, MAX_TOKENS = 20_000_000, 5_000_000
-MAX_LINE = 100_000_000
 MAX_WHOLE_FILE = 500_000_000
 MAX_UNPACKED = 2_000_000_000
 # Text packs about 5 to 1. A small file may pack as well as it likes.
 MAX_PACKING_RATIO, ALWAYS_UNPACKED = 200, 64_000_000
 HEAD = 65_536
+MAX_SMALL_FILE = 20_000_000
 
-# Bytes that are not UTF-8 are decoded to surrogates, so that the error can name their line.
-_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
-_NOT_PLAIN = 'this is a PDF, Office or zip file. Save a spreadsheet as CSV UTF-8, or use "lowres-ner extract".'
-
-
-def check_text(text: str, file: str, line: int) -> None:
-    """Refuse text, starting at this line, that was not UTF-8."""
-    if found := _NOT_TEXT.search(text):
-        raise DataError(
-            f"this is not UTF-8 text (found the byte 0x{ord(found[0]) & 0xFF:02X}). Save the file as UTF-8.",
-            Source(file, line + text.count("\n", 0, found.start())),
-        )
+_NOT_PLAIN = 'this is a PDF, Office or zip file, and no corpus. To get its text, use "lowres-ner extract".'
 
 
-def numbered_lines(stream: IO[str], file: str) -> Iterator[tuple[int, str]]:
-    """Lines with their ends. Only CR and LF end one: U+2028 and U+0085 are text."""
-    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
-        if len(line) > MAX_LINE:
-            raise DataError(f"this line has over {MAX_LINE:,} characters. Split it.", Source(file, number))
-        if _NOT_TEXT.search(line):
-            check_text(line, file, number)
-        yield number, line
+def read_text(path: StrPath, limit: int = MAX_SMALL_FILE) -> str:
+    """The text of a small file that a user wrote, such as a list or a recipe, with LF for every line end.
 
-
-def decode(stream: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
-    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+    A file that is missing, is not text or has over `limit` characters is a `DataError` that names it.
+    """
+    return re.sub("\r\n?", "\n", InputFile(Path(path), lambda _: None).text(limit))
 
 
 @dataclass
@@ -58,6 +44,7 @@ class InputFile:
 
     Without `labelled`, only the texts are wanted, so unfinished records count too. With `keep_going`, a bad
     record is reported and skipped. With `keep_source`, a record that names its own source keeps it.
+    `options` are those that followed the format's name, as in "conll:tag=4".
     """
 
     path: Path
@@ -66,6 +53,7 @@ class InputFile:
     labelled: bool = True
     keep_going: bool = False
     keep_source: bool = True
+    options: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:
@@ -77,35 +65,75 @@ class InputFile:
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
     @cached_property
+    def signature(self) -> bytes:
+        """The first bytes, which tell most binary formats."""
+        with self.open() as stream:
+            return stream.read(8)
+
+    @cached_property
     def head(self) -> str:
         """The start of the text, from its first line that is not blank, to tell its shape by."""
-        with self._open() as stream:
-            head = ""
-            while not head and (block := stream.read(HEAD)):
-                if block.startswith(("PK\x03\x04", "%PDF-")):
-                    raise DataError(_NOT_PLAIN, self.name)
-                check_text(block, self.name, 1)
-                head = block.lstrip("\r\n") if block.strip() else ""
-            return head + stream.read(HEAD - len(head))
+        if self.signature.startswith((b"PK\x03\x04", b"%PDF-")):
+            raise DataError(_NOT_PLAIN, self.name)
+        with decode(self.open()) as stream:
+            block, first_line = stream.read(HEAD), 1
+            while block.isspace():
+                first_line += block.count("\n")
+                block = stream.read(HEAD)
+            head = block.lstrip("\r\n")
+            head += stream.read(HEAD - len(head))
+        # A stray byte is the fault of its own record. If most lines have one, the file as a whole is not text.
+        if find_damage(block):
+            lines = list(filter(str.strip, re.split("[\r\n]", block)))
+            if 2 * sum(find_damage(line) is not None for line in lines) > len(lines):
+                check_text(block, self.name, first_line)
+        return head
 
     @cached_property
     def head_lines(self) -> list[str]:
+        """The whole lines of `head`, without their ends."""
         lines = re.split("\r\n|\r|\n", self.head)
         return lines[:-1] if len(self.head) == HEAD and len(lines) > 1 else lines
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number and its line end."""
-        with self._open() as stream:
-            yield from numbered_lines(stream, self.name)
+    def lines(self, check: bool = True) -> Iterator[tuple[int, str]]:
+        """Each line with its number and its line end. One that is not text is refused as a bad record.
 
-    def text(self, limit: int = MAX_WHOLE_FILE) -> str:
-        """The whole text, with its line ends as they are."""
+        Where a record has several lines, pass `check=False` and ask `intact` about the record.
+        """
+        if self.head or self._size:
+            with decode(self.open()) as stream:
+                for number, line in unchecked_lines(stream, self.name):
+                    if not check or self.intact(line, number):
+                        yield number, line
+
+    def intact(self, text: str, line: int) -> bool:
+        """Whether a record's text, which starts at this line, was decoded whole. If not, it is refused."""
+        if damage := find_damage(text):
+            self.refuse("bad-record", damage[0], line + damage[1])
+        return not damage
+
+    def text(self, limit: int = MAX_WHOLE_FILE, check: bool = True) -> str:
+        """The whole text, with its line ends as they are. `check` is as for `lines`."""
         if self._size > 4 * limit or (self._size > limit and self._length() > limit):
             raise DataError(f"a file read whole may have {limit:,} characters. Split this one.", self.name)
-        with self._open() as stream:
+        with decode(self.open()) as stream:
             text = stream.read()
-        check_text(text, self.name, 1)
+        if check:
+            check_text(text, self.name, 1)
         return text
+
+    def open(self) -> IO[bytes]:
+        """The file's bytes, unpacked if it is gzipped. The stream can seek."""
+        if not (self._size and self._gzipped):
+            return io.BytesIO() if self._gzipped else self._bytes()
+        unpacked = gzip.GzipFile(self.path) if self._piped is None else gzip.GzipFile(fileobj=self._bytes())
+        return cast(IO[bytes], unpacked)
+
+    @cached_property
+    def max_unpacked(self) -> int:
+        """How many bytes this file may unpack to, whether gzip or its own format packed it."""
+        with self._bytes() as stream:
+            return min(MAX_UNPACKED, max(ALWAYS_UNPACKED, MAX_PACKING_RATIO * stream.seek(0, io.SEEK_END)))
 
     def document_text(self) -> str:
         """The whole text, where it is to be one document."""
@@ -163,11 +191,9 @@ class InputFile:
     def _size(self) -> int:
         """Unpacking once beforehand finds a cut or oversized archive before any of it is used."""
         with self._bytes() as stream:
-            packed = stream.seek(0, io.SEEK_END)
             if not self._gzipped:
-                return packed
-            stream.seek(0)
-            limit = min(MAX_UNPACKED, max(ALWAYS_UNPACKED, MAX_PACKING_RATIO * packed))
+                return stream.seek(0, io.SEEK_END)
+            limit = self.max_unpacked
             try:
                 size = gzip.GzipFile(fileobj=stream).seek(limit + 1)
             except (OSError, EOFError, zlib.error) as error:
@@ -177,10 +203,5 @@ class InputFile:
         return size
 
     def _length(self) -> int:
-        with self._open() as stream:
+        with decode(self.open()) as stream:
             return sum(map(len, iter(partial(stream.read, HEAD), "")))
-
-    def _open(self) -> IO[str]:
-        if not (self._size and self._gzipped):
-            return decode(io.BytesIO() if self._gzipped else self._bytes())
-        return decode(gzip.GzipFile(self.path) if self._piped is None else gzip.GzipFile(fileobj=self._bytes()))
