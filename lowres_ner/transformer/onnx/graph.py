@@ -1,4 +1,4 @@
-"""A BERT-shaped classifier written straight into ONNX Runtime's fused operators.
+"""A BERT-shaped encoder written straight into ONNX Runtime's fused operators.
 
 ONNX Runtime's optimiser fuses attention only in graphs that it recognises, and a new transformers release
 traces to one that it does not. Written this way attention is always fused, and export takes a second.
@@ -141,41 +141,66 @@ def _linear_inputs(model: Any, sample: Sequence[int]) -> dict[Any, NDArray[np.fl
     return given
 
 
-def fused_graph(model: Any, precision: Precision, sample: Sequence[int]) -> onnx.ModelProto:
-    """From `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags).
-
-    `sample` is a window of pieces on which to measure each layer's inputs.
-    """
-    graph = _Graph(precision, _linear_inputs(model, sample) if precision == "int8" else {})
+def _embed(graph: _Graph, model: Any, window: int) -> str:
     embeddings, config = model.base_model.embeddings, model.config
     positions = _array(embeddings.position_embeddings.weight)
     if "roberta" in config.model_type:
         positions = positions[config.pad_token_id + 1 :]
-    positions = positions[: config.lowres_ner["window"]]
+    positions = positions[:window]
     if hasattr(embeddings, "token_type_embeddings"):
         positions = positions + _array(embeddings.token_type_embeddings.weight)[0]
     length = graph.op("Shape", "input_ids", start=1)
     placed = graph.op("Slice", positions[None], np.array([0]), length, np.array([1]))
-    x = graph.add_norm(
-        graph.lookup(_array(embeddings.word_embeddings.weight), "input_ids"), placed, embeddings.LayerNorm
-    )
-    layers = _layers(model.base_model)
+    pieces = graph.lookup(_array(embeddings.word_embeddings.weight), "input_ids")
+    return graph.add_norm(pieces, placed, embeddings.LayerNorm)
+
+
+def _encode(graph: _Graph, x: str, layer: _Layer, heads: int, only_firsts: bool = False) -> str:
+    projected = [graph.linear(x, projection) for projection in layer.projections]
+    attended = graph.op("MultiHeadAttention", *projected, num_heads=heads)
+    if only_firsts:
+        attended, x = (graph.op("Gather", value, "firsts", axis=1) for value in (attended, x))
+    x = graph.add_norm(graph.linear(attended, layer.mix), x, layer.mix_norm)
+    hidden = graph.op("Gelu", graph.linear(x, layer.up))
+    return graph.add_norm(graph.linear(hidden, layer.down), x, layer.down_norm)
+
+
+def _finish(graph: _Graph, output: str, shape: Sequence[str | int], *inputs: onnx.ValueInfoProto) -> onnx.ModelProto:
+    """The model whose result, named `output`, is that of the graph's last node."""
+    graph.nodes[-1].output[0] = output
+    ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "pieces"])
+    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, shape)]
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
+    body = helper.make_graph(graph.nodes, "tagger", [ids, *inputs], outputs, graph.constants)
+    return helper.make_model(body, opset_imports=opsets, ir_version=9, producer_name="lowres-ner")
+
+
+def fused_graph(model: Any, precision: Precision, sample: Sequence[int]) -> onnx.ModelProto:
+    """A classifier, from `input_ids` (1, pieces), unpadded, and `firsts` (words) to `logits` (words, tags).
+
+    `sample` is a window of pieces on which to measure each layer's inputs.
+    """
+    graph, config = _Graph(precision, _linear_inputs(model, sample) if precision == "int8" else {}), model.config
+    x, layers = _embed(graph, model, config.lowres_ner["window"]), _layers(model.base_model)
     for layer in layers:
-        heads = [graph.linear(x, projection) for projection in layer.projections]
-        attended = graph.op("MultiHeadAttention", *heads, num_heads=config.num_attention_heads)
-        if layer is layers[-1]:  # From here on only the words' first pieces matter.
-            attended, x = (graph.op("Gather", value, "firsts", axis=1) for value in (attended, x))
-        x = graph.add_norm(graph.linear(attended, layer.mix), x, layer.mix_norm)
-        hidden = graph.op("Gelu", graph.linear(x, layer.up))
-        x = graph.add_norm(graph.linear(hidden, layer.down), x, layer.down_norm)
+        # After the last attention, only the words' first pieces matter.
+        x = _encode(graph, x, layer, config.num_attention_heads, only_firsts=layer is layers[-1])
     words = graph.op("Squeeze", x, np.array([0]))
     graph.op("Gemm", words, _array(model.classifier.weight), _array(model.classifier.bias), transB=1)
-    graph.nodes[-1].output[0] = "logits"
-    inputs = [
-        helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "pieces"]),
-        helper.make_tensor_value_info("firsts", TensorProto.INT64, ["words"]),
-    ]
-    outputs = [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["words", config.num_labels])]
-    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
-    body = helper.make_graph(graph.nodes, "tagger", inputs, outputs, graph.constants)
-    return helper.make_model(body, opset_imports=opsets, ir_version=9, producer_name="lowres-ner")
+    firsts = helper.make_tensor_value_info("firsts", TensorProto.INT64, ["words"])
+    return _finish(graph, "logits", ["words", config.num_labels], firsts)
+
+
+def states_graph(
+    model: Any, precision: Precision, sample: Sequence[int], layers: Sequence[int], window: int
+) -> onnx.ModelProto:
+    """An encoder, from `input_ids` (1, pieces) to `states` (1, pieces, width): these layers' outputs side by side.
+
+    Layer 0 is the embeddings. The layers above the last that is asked for are left out.
+    """
+    graph, config = _Graph(precision, _linear_inputs(model, sample) if precision == "int8" else {}), model.config
+    states = [_embed(graph, model, window)]
+    for layer in _layers(model.base_model)[: max(layers)]:
+        states.append(_encode(graph, states[-1], layer, config.num_attention_heads))
+    graph.op("Concat", *(states[number] for number in layers), axis=2)
+    return _finish(graph, "states", [1, "pieces", len(layers) * config.hidden_size])
