@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from lowres_ner.corpus.reading import as_language, guess_reader, named_reader, within_limit
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath, is_hidden
+from lowres_ner.files import StrPath, is_private, refuse_half_written, walk
 from lowres_ner.plugin import InputFile, Language, Match, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.plugin.input_file import MAX_DOCUMENT, check_text, decode, numbered_lines
@@ -23,32 +23,36 @@ PLAIN_TEXT = "text"
 def list_files(paths: Iterable[StrPath]) -> list[Path]:
     """The files named, and those in the folders named, in sorted order.
 
-    In a folder, hidden files are passed over, and so is a brat .ann file, for its text is beside it.
+    In a folder, hidden files and the product's own outputs are passed over, and so is a brat .ann file, for its
+    text is beside it. A private output is passed over even if it is named, as a shell's * would name it.
     """
-    files = []
+    files: list[Path] = []
+    outputs: list[Path] = []
     for path in map(Path, paths):
         if not path.exists():
             raise DataError("there is no such file or folder. Check the path.", path)
-        if not path.is_dir():
+        if is_private(path):
+            outputs.append(path)
+        elif not path.is_dir():
             files.append(path)
-            continue
-        found = list(_walk(path))
-        if not found:
-            raise DataError("there is no file in this folder. Check the path.", path)
-        files += found
+        elif found := list(_walk(path, outputs)):
+            files += found
+        else:
+            raise DataError("there is no file in this folder to read. Check the path.", path)
+    if outputs and not files:
+        raise DataError("this is a private output of lowres-ner, which is never read as an input.", outputs[0])
+    if outputs:
+        log.info("Passed over %d output(s) of lowres-ner, such as %s.", len(outputs), outputs[0])
     return files
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if is_hidden(path) or (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
-            continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
-        else:
+def _walk(folder: Path, outputs: list[Path]) -> Iterator[Path]:
+    refuse_half_written(folder)
+    for path in walk(folder, outputs):
+        if not path.is_file():
             log.warning("%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path)
+        elif not (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
+            yield path
 
 
 def read_inputs(

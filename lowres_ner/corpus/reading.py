@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from lowres_ner.errors import DataError, UsageError
-from lowres_ner.files import StrPath, is_hidden
+from lowres_ner.files import StrPath, is_hidden, refuse_half_written
 from lowres_ner.plugin import Finding, InputFile, Language, Match, quote, registry
 from lowres_ner.plugin.findings import Report, logged
 from lowres_ner.text import Document, Source
@@ -69,6 +69,7 @@ def read(
 
 
 def _brat_folder(path: Path, report: Report) -> list[Path]:
+    refuse_half_written(path if path.is_dir() else path.parent)
     if not (path.is_dir() and (found := brat_files(path))):
         return []
     for text in sorted(path.rglob("*.txt")):

@@ -5,17 +5,26 @@ import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from lowres_ner.corpus.reading import as_language
 from lowres_ner.errors import UsageError
-from lowres_ner.files import PARTIAL, StrPath, contents, locked, refuse_overwrite, remove, staged, writing
-from lowres_ner.plugin import Finding, Format, Language, Output, Schema, record, registry
+from lowres_ner.files import (
+    StrPath,
+    check_file,
+    check_folder,
+    foreign_files,
+    output_file,
+    output_folder,
+    refuse_overlap,
+)
+from lowres_ner.plugin import Format, Language, Output, Schema, record, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-__all__ = ["lines", "record", "refuse_input", "warn_if_misnamed", "writable", "write"]
+__all__ = ["check_output", "lines", "record", "refuse_input", "warn_if_misnamed", "writable", "write"]
 
 log = logging.getLogger("lowres_ner")
 
@@ -44,10 +53,33 @@ def lines(
 
 def refuse_input(out: StrPath, inputs: Iterable[StrPath]) -> None:
     """Stop if writing `out` would replace one of the inputs, whatever --force says."""
-    target = Path(out)
-    for path in map(Path, inputs):
-        if target.exists() and path.exists() and any(map(target.samefile, (path, *path.resolve().parents))):
-            raise UsageError(f"{target} is or holds the input {path}. Choose another --out.")
+    refuse_overlap(out, inputs)
+
+
+def check_output(
+    out: StrPath | IO[str] | None,
+    format: str,
+    inputs: Iterable[object] = (),
+    models: Iterable[object] = (),
+    *,
+    force: bool = False,
+) -> None:
+    """Refuse now what `write` would refuse, before slow work begins."""
+    is_folder = writable(format).files is not None
+    if not isinstance(out, str | os.PathLike):
+        if is_folder:
+            raise UsageError(f"{format} is a folder of files. Name the folder with --out.")
+    elif is_folder:
+        check_folder(out, with_companions(inputs), models, force=force, beside=True)
+    else:
+        check_file(out, with_companions(inputs), models, force=force)
+
+
+def with_companions(inputs: Iterable[object]) -> list[Path]:
+    """The paths among these inputs. A text with stand-off labels is two files, whichever of them is named."""
+    paths = [Path(named) for named in inputs if isinstance(named, str | os.PathLike)]
+    labels = [path.with_suffix(".ann") for path in paths if path.suffix and path.with_suffix(".ann").is_file()]
+    return [*paths, *labels, *(path.with_suffix(".txt") for path in labels)]
 
 
 def write(
@@ -58,27 +90,58 @@ def write(
     language: Language | str | None = None,
     schema: Schema | None = None,
     force: bool = False,
+    inputs: Iterable[object] = (),
+    models: Iterable[object] = (),
 ) -> None:
-    """Write to a path, a text stream or stdout. Each span that the format cannot hold is logged.
+    """Write documents in any format. Each span that the format cannot hold is logged.
 
-    A path gets the whole output or none of it, gzipped if its name ends in .gz.
+    Args:
+        documents: What to write.
+        out: A path, a text stream, or None for stdout. A path gets the whole output or none of it, gzipped if
+            its name ends in .gz.
+        format: The name of the format.
+        language: The language, for its word edges and its direction.
+        schema: The names and colours of the types.
+        force: Replace an earlier output.
+        inputs: Files and folders that the output must not replace.
+        models: Model folders that it must not enter.
     """
     chosen = writable(format)
     with logged(each=None) as report:
         output = Output(report, as_language(language), schema)
-        if chosen.files:
-            if not isinstance(out, str | os.PathLike):
-                raise UsageError(f"{chosen.name} is a folder of files. Name the folder with --out.")
-            refuse_overwrite(Path(out), force)
-            written = write_folder(Path(out), chosen.files(documents, output), force)
-            if others := [name for name in contents(Path(out)) if name not in written]:
-                message = f"{len(others)} older file(s), such as {others[0]}, are still in {out}."
-                report(Finding("warning", "older-files", message))
-        elif isinstance(out, str | os.PathLike):
-            _write_file(Path(out), pieces(chosen, documents, output), force)
-            warn_if_misnamed(Path(out), chosen)
+        if isinstance(out, str | os.PathLike):
+            with open_output(Path(out), chosen, inputs, models, force) as scratch:
+                fill(scratch, chosen, documents, output)
         else:
+            check_output(out, format)
             (out or sys.stdout).writelines(pieces(chosen, documents, output))
+
+
+@contextmanager
+def open_output(
+    out: Path, format: Format, inputs: Iterable[object], models: Iterable[object], force: bool
+) -> Iterator[Path]:
+    """The scratch file or folder of an output in this format."""
+    if format.files:
+        with output_folder(out, with_companions(inputs), models, force=force, beside=True) as scratch:
+            yield scratch
+        if others := foreign_files(out):
+            log.warning("%d older file(s), such as %s, are still in %s.", len(others), others[0], out)
+    else:
+        with output_file(out, with_companions(inputs), models, force=force) as scratch:
+            yield scratch
+        warn_if_misnamed(out, format)
+
+
+def fill(scratch: Path, format: Format, documents: Iterable[Document], output: Output) -> None:
+    """Write documents into a scratch file or folder."""
+    if format.files:
+        for name, text in format.files(documents, output):
+            (scratch / name).write_text(text, encoding="utf-8", newline="")
+        return
+    opener = gzip.open if scratch.suffix == ".gz" else open
+    with opener(scratch, "wt", encoding="utf-8", newline="") as stream:
+        stream.writelines(pieces(format, documents, output))
 
 
 def warn_if_misnamed(out: Path, written: Format) -> None:
@@ -93,50 +156,3 @@ def pieces(format: Format, documents: Iterable[Document], output: Output) -> Ite
     elif format.lines:
         for document in documents:
             yield format.lines(document, output)
-
-
-def _write_file(path: Path, texts: Iterable[str], force: bool) -> None:
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder. Give --out the name of a file.")
-    if path.exists() and not path.is_file():  # A pipe or a device must be written to, not replaced.
-        with writing(path), path.open("w", encoding="utf-8", newline="") as stream:
-            stream.writelines(texts)
-        return
-    refuse_overwrite(path, force)
-    opener = gzip.open if path.suffix == ".gz" else open
-    with staged(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as stream:
-        stream.writelines(texts)
-
-
-def write_folder(folder: Path, files: Iterable[tuple[str, str]], force: bool) -> set[str]:
-    """Write files, once all are ready, and return their names.
-
-    Other files in the folder stay, also with `force`.
-    """
-    if folder.is_file():
-        raise UsageError(f"{folder} is a file. Give --out the name of a folder.")
-
-    def fill(scratch: Path) -> list[str]:
-        scratch.mkdir()
-        names = []
-        for name, text in files:
-            refuse_overwrite(folder / name, force)
-            (scratch / name).write_text(text, encoding="utf-8", newline="")
-            names.append(name)
-        return list(dict.fromkeys(names))
-
-    if not folder.is_dir():
-        with staged(folder) as scratch:
-            return set(fill(scratch))
-    with locked(folder, folder / f"{PARTIAL}lock"), writing(folder):
-        remove(scratch := folder / f"{PARTIAL}files")
-        try:
-            names = fill(scratch)
-            # A kill must not leave old files mixed with new ones. The first, such as a training part, comes last.
-            for name in names:
-                (folder / name).unlink(missing_ok=True)
-            for name in reversed(names):
-                (scratch / name).replace(folder / name)
-        finally:
-            remove(scratch)
-    return set(names)

@@ -8,9 +8,9 @@ from typing import Any
 from lowres_ner.corpus.checking import statistics
 from lowres_ner.corpus.reading import as_language, read
 from lowres_ner.corpus.splitting import divide
-from lowres_ner.corpus.writing import pieces, refuse_input, writable, write_folder
+from lowres_ner.corpus.writing import fill, writable
 from lowres_ner.errors import UsageError
-from lowres_ner.files import StrPath
+from lowres_ner.files import StrPath, output_folder
 from lowres_ner.plugin import Output
 from lowres_ner.plugin.findings import logged
 
@@ -35,16 +35,13 @@ def split(
     if chosen.files:
         raise UsageError(f"{to} is a folder of files. Split to jsonl, then convert each part.")
     names = {part: part + chosen.suffix for part, share in zip(PARTS, ratio, strict=True) if share}
-    for name in names.values():
-        refuse_input(folder / name, [file])
     # A part left from an earlier split would be taken for one of these, with records of the others in it.
     for path in folder.iterdir() if folder.is_dir() else ():
         if path.name not in names.values() and path.stem in PARTS:
             raise UsageError(f"{path} would be taken for a part of this split. Remove it, or choose another --out.")
-    with logged(each=None) as report:
+    with output_folder(folder, [file], force=force, beside=True) as scratch, logged(each=None) as report:
         documents = list(read(file, format, language=language, report=report))
         parts = dict(zip(PARTS, divide(documents, ratio, seed), strict=True))
-        output = Output(report, language)
-        texts = ((name, "".join(pieces(chosen, parts[part], output))) for part, name in names.items())
-        write_folder(folder, texts, force)
+        for part, name in names.items():
+            fill(scratch / name, chosen, parts[part], Output(report, language))
     return {part: statistics(parts[part]) for part in names}
