@@ -8,7 +8,7 @@ _KAZNERD_TYPES = (
     EntityType("GPE", "Country or town", "A place with a government.", place=True),
     EntityType("LOCATION", "Other place", "A mountain, river, region or the like.", place=True),
     EntityType("FACILITY", "Facility", "A building, street, airport or the like.", place=True),
-    EntityType("CONTACT", "Contact", "An address, telephone number or web address."),
+    EntityType("CONTACT", "Contact", "An address, telephone number or web address.", private=True),
     EntityType("ADAGE", "Adage", "A proverb or saying."),
     EntityType("ART", "Work of art", "The title of a book, song, film or programme."),
     EntityType("CARDINAL", "Number", "A number that no other type covers."),

@@ -1,18 +1,42 @@
 """Choosing the schema for a corpus."""
 
-import re
 import tomllib
 from collections.abc import Collection
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
 
 from lowres_ner.errors import DataError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import EntityType, InputFile, Language, Schema, Splits, quote, registry
 
-_PEOPLE = ("PER", "PERS", "PERSON")
-_PLACES = ("LOC", "LOCATION", "GPE")
-_KEYS = {"name": str, "title": str, "description": str, "colour": str, "person": bool, "place": bool}
+
+class _TypeTable(BaseModel, extra="forbid", strict=True):
+    """One [types.NAME] table of a schema file."""
+
+    name: str = Field(min_length=1)
+    title: str = ""
+    description: str = ""
+    colour: str = Field("", pattern="^#[0-9a-fA-F]{6}$")
+    person: bool = False
+    place: bool = False
+    private: bool | None = None
+
+    def entity_type(self) -> EntityType:
+        """A table that says nothing about what its type names goes by the type's name."""
+        given = self.model_dump(exclude_unset=True)
+        if not (self.person or self.place or self.private is not None):
+            given = asdict(EntityType.named(self.name)) | given
+        if self.model_fields_set & {"person", "place"} and not any(map(given.get, ("person", "place", "private"))):
+            given["private"] = False
+        return EntityType(**given)
+
+
+class _SchemaFile(BaseModel, extra="forbid", strict=True):
+    name: str
+    types: list[_TypeTable] = Field(min_length=1)
 
 
 def resolve_schema(name_or_toml: StrPath | None, splits: Splits, language: Language | None) -> Schema:
@@ -38,8 +62,7 @@ def schema_for(labels: Collection[str], language: Language | None) -> Schema:
         return min(fitting, key=lambda schema: len(schema.types))
     # A type that the language knows keeps its meaning, above all whether it names a person.
     known = {entity_type.name: entity_type for schema in own for entity_type in schema.types}
-    plain = (EntityType(n, person=n.upper() in _PEOPLE, place=n.upper() in _PLACES) for n in sorted(labels))
-    return Schema("data", [known.get(entity_type.name, entity_type) for entity_type in plain])
+    return Schema("data", [known.get(name) or EntityType.named(name) for name in sorted(labels)])
 
 
 def find_schema(name_or_toml: StrPath) -> Schema:
@@ -51,30 +74,32 @@ def find_schema(name_or_toml: StrPath) -> Schema:
         table = tomllib.loads(InputFile(path, lambda _: None).text(1_000_000))
     except (ValueError, RecursionError) as error:
         raise DataError(f"this is not valid TOML ({error}). Correct it.", path) from error
-    types = table.get("types")
-    if isinstance(types, dict) and all(isinstance(fields, dict) for fields in types.values()):
-        types = [{"name": name, **fields} for name, fields in types.items()]
-    if not (types and isinstance(types, list) and all(isinstance(t, dict) and t.get("name") for t in types)):
-        raise DataError("a schema needs a table for each type, such as [types.PER].", path)
-    if strangers := sorted(table.keys() - {"name", "types"}):
-        raise DataError(f"{quote(strangers[0])} is not a key of a schema. Known: name, types.", path)
-    schema = Schema(str(table.get("name", path.stem)), [_entity_type(fields, path) for fields in types])
+    if isinstance(types := table.get("types"), dict) and all(isinstance(fields, dict) for fields in types.values()):
+        table["types"] = [{"name": name, **fields} for name, fields in types.items()]
+    try:
+        written = _SchemaFile.model_validate({"name": path.stem, **table})
+    except ValidationError as error:
+        raise DataError(_explain(error, table), path) from error
+    schema = Schema(written.name, [fields.entity_type() for fields in written.types])
     if len(set(schema.labels)) < len(schema.labels):
         raise DataError("two types have one name. Remove one.", path)
     return schema
 
 
-def _entity_type(fields: dict[str, Any], path: Path) -> EntityType:
-    for key, value in fields.items():
-        where = f"{quote(key)} of the type {quote(fields['name'])}"
-        if key not in _KEYS:
-            raise DataError(f"{where} is not a known key. Known: {', '.join(_KEYS)}.", path)
-        if not isinstance(value, _KEYS[key]):
-            raise DataError(f"{where} must be {'true or false' if _KEYS[key] is bool else 'text'}.", path)
-        if key == "colour" and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
-            raise DataError(f'{where} is {quote(value)}. Write it like "#ffb3b3".', path)
-    name = fields["name"].upper()
-    return EntityType(**{"person": name in _PEOPLE, "place": name in _PLACES, **fields})
+def _explain(error: ValidationError, table: dict[str, Any]) -> str:
+    fault = error.errors()[0]
+    match fault["loc"]:
+        case ("types", int(index), str(key)) if key != "name":
+            where, keys = f"{quote(key)} of the type {quote(table['types'][index]['name'])}", _TypeTable.model_fields
+        case (str(key),) if key != "types":
+            where, keys = quote(key), _SchemaFile.model_fields
+        case _:
+            return "a schema needs a table for each type, such as [types.PER]."
+    if fault["type"] == "extra_forbidden":
+        return f"{where} is not a known key. Known: {', '.join(keys)}."
+    if key == "colour":
+        return f'{where} is {quote(str(fault["input"]))}. Write it like "#ffb3b3".'
+    return f"{where} must be {'true or false' if fault['type'] == 'bool_type' else 'text'}."
 
 
 def known_types(language: Language | None) -> Schema:
