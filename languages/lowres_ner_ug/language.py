@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from lowres_ner.plugin import Language, Piece, Script, endings, whole_words
 from lowres_ner.text import WORD, Rule, rules
 from lowres_ner_ug import arabic, spelling
-from lowres_ner_ug.people import GIVEN_NAMES, ROLE_WORDS
+from lowres_ner_ug.people import GIVEN_NAMES, LEXICON, MORPHOLOGY, ROLE_WORDS
 
 # Case endings, then the other suffixes that follow names and things. They join with no separator.
 SUFFIXES = (
@@ -109,4 +109,6 @@ UYGHUR = Language(
     given_names=GIVEN_NAMES,
     role_words=ROLE_WORDS,
     suffixes=SUFFIXES,
+    lexicon=LEXICON,
+    morphology=MORPHOLOGY,
 )

@@ -9,7 +9,10 @@ from lowres_ner.plugin.general import GENERAL_TYPES
 from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.input_file import InputFile
 from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
+from lowres_ner.plugin.morphology import Morphology, WordKind
+from lowres_ner.plugin.phrases import PhraseMatcher, morphology_of
 from lowres_ner.plugin.schema import EntityType, Schema
 from lowres_ner.plugin.text_extractors import (
     Picture,
@@ -36,10 +39,13 @@ __all__ = [
     "Initialiser",
     "InputFile",
     "Language",
+    "Lexicon",
     "Match",
     "Method",
+    "Morphology",
     "NewRows",
     "Output",
+    "PhraseMatcher",
     "Picture",
     "Piece",
     "Preset",
@@ -53,10 +59,12 @@ __all__ = [
     "Splits",
     "TextExtractor",
     "TrainingRecord",
+    "WordKind",
     "endings",
     "extractor_for_content",
     "extractor_for_file",
     "hookimpl",
+    "morphology_of",
     "quote",
     "record",
     "registry",

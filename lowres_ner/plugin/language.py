@@ -11,6 +11,8 @@ from typing import Literal
 import regex
 
 from lowres_ner.errors import DataError, UsageError, unknown
+from lowres_ner.plugin.lexicon import Lexicon
+from lowres_ner.plugin.morphology import Morphology
 from lowres_ner.text import Offsets, Rewritten, Rule, Words
 from lowres_ner.text.rewrite import compile_pattern
 from lowres_ner.text.scripts import detect_script
@@ -74,6 +76,8 @@ class Language:
     punctuation: str = PUNCTUATION
     separator: str = " "
     cautions: Mapping[str, str] = field(default_factory=dict)
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    morphology: Morphology | None = None
 
     def script(self, code: str) -> Script:
         if code.title() not in self._scripts:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 from lowres_ner.plugin.language import Language
+from lowres_ner.plugin.phrases import morphology_of
 
 Kind = Literal["name", "both", "word", "unknown"]
 """A word is surely a name, both a name and an everyday word, no name, or none that the language knows."""
@@ -65,7 +66,23 @@ class _PlainNaming:
         return "unknown" if self.names.isdisjoint(self.stems(word)) else "name"
 
 
+class _LexiconNaming:
+    def __init__(self, language: Language) -> None:
+        self._morphology = morphology_of(language)
+        self.cues = {kind.lower(): language.lexicon.phrases(kind) for kind in language.lexicon.types}
+        self.inflect_like, self.stems = self._morphology.inflect_like, self._morphology.stems
+        for kind in ("given", "first_only", "ambiguous", "surname", "word", "verb", "role"):
+            self.cues.pop(kind, None)
+
+    def kind(self, word: str) -> Kind:
+        return self._morphology.kind(word) or "unknown"
+
+    def is_inflected(self, word: str) -> bool:
+        stems = self.stems(word)
+        return len(stems[0]) < len(word) and (len(stems) == 1 or word.endswith(("نىڭ", "نى")))
+
+
 def naming_of(language: Language) -> Naming:
-    if isinstance(language.given_names, Naming):
-        return language.given_names
+    if language.morphology:
+        return _LexiconNaming(language)
     return _PlainNaming(frozenset(map(str.casefold, language.given_names)), tuple(language.suffixes))

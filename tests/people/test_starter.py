@@ -51,7 +51,7 @@ def test_every_split_has_all_ten_types(starter):
 def test_training_never_sees_a_held_out_name_or_pattern(starter):
     def names(split):
         people = (span for record in split for span in record.entities if SCHEMA[span.label].person)
-        return {GIVEN_NAMES.stems(span.text.split()[0])[0] for span in people}
+        return {UYGHUR.morphology.stems(span.text.split()[0])[0] for span in people}
 
     for split in ("valid", "test"):
         assert names(starter.train).isdisjoint(names(getattr(starter, split)))

@@ -2,12 +2,10 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Literal
 
-from lowres_ner_ug.names.everyday import FUNCTION_WORDS, NOUNS, VERBS
-from lowres_ner_ug.names.given import ALSO_WORDS, MEN, SURNAMES, WOMEN
+from lowres_ner.plugin import WordKind
 from lowres_ner_ug.names.grammar import CASE_OF, raised
-from lowres_ner_ug.names.roles import CUES, ROLE_WORDS
+from lowres_ner_ug.names.lists import GIVEN_NAMES, LEXICON, ROLE_WORDS, SURNAMES
 from lowres_ner_ug.names.sounds import Likeness
 
 _CASE = "|".join([*CASE_OF, "دەك", "تەك", "نىڭكى", "نىڭدىن", "نىڭغا", "[غقگك]ىچە", "چە"])
@@ -45,12 +43,14 @@ def _skeleton(word: str) -> str:
     return re.sub("[اەې]", "ى", word)
 
 
-_BOTH = frozenset(map(_fold, [*ALSO_WORDS, *(set(SURNAMES) - {*FUNCTION_WORDS, *NOUNS})]))
-_NAMES = frozenset(map(_fold, [*MEN, *WOMEN])) - _BOTH
+_AMBIGUOUS = frozenset(LEXICON.phrases("AMBIGUOUS"))
+_BOTH = frozenset(map(_fold, [*_AMBIGUOUS, *(set(SURNAMES) - {*LEXICON.phrases("WORD")})]))
+_NAMES = frozenset(map(_fold, GIVEN_NAMES)) - _BOTH
 _LISTED = _NAMES | _BOTH
-_WORDS = frozenset(FUNCTION_WORDS).union(NOUNS, *CUES.values(), *(role.split() for role in ROLE_WORDS))
+_NO_NAMES = LEXICON.phrases("WORD", "TITLE", "AND", "SEX", "PLACE", "BORN", "DATE", "MONEY", "NUMBER")
+_WORDS = frozenset(word for phrase in (*_NO_NAMES, *ROLE_WORDS) for word in phrase.split())
 _NOUNS = frozenset(map(_skeleton, _WORDS))
-_VERBS = frozenset(map(_skeleton, VERBS))
+_VERBS = frozenset(map(_skeleton, LEXICON.phrases("VERB")))
 LONGEST_WORD = 40
 # How like a name an unlisted word must sound to count as one, and to count as one beside another.
 _SURE, _LIKELY = 0.3, 0.15
@@ -58,7 +58,7 @@ _SURE, _LIKELY = 0.3, 0.15
 
 @cache
 def _likeness() -> Likeness:
-    return Likeness(_NAMES, map(_fold, _WORDS.union(VERBS)))
+    return Likeness(_NAMES, map(_fold, _WORDS.union(LEXICON.phrases("VERB"))))
 
 
 def _cuts(word: str, suffixes: re.Pattern[str]) -> list[str]:
@@ -97,10 +97,10 @@ def _is_built_like_a_name(stem: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def kind(word: str) -> Literal["name", "both", "word", "unknown"]:
+def kind(word: str) -> WordKind:
     readings = stems(word)
     if word in _WORDS:
-        return "both" if word in ALSO_WORDS else "word"
+        return "both" if word in _AMBIGUOUS else "word"
     if readings[0] in _LISTED:
         return "name" if readings[0] in _NAMES else "both"
     if _is_everyday(word):

@@ -7,10 +7,9 @@ import regex
 
 from lowres_ner.plugin import Splits
 from lowres_ner.text import Document, Span
-from lowres_ner_ug.names.given import SURNAMES
 from lowres_ner_ug.names.grammar import decline
+from lowres_ner_ug.names.lists import GIVEN_NAMES, SURNAMES
 from lowres_ner_ug.names.recognition import stems
-from lowres_ner_ug.people import GIVEN_NAMES
 from lowres_ner_ug.starter.fillers import FILLERS
 from lowres_ner_ug.starter.patterns import OPENINGS, SEQUELS, THEFTS
 
