@@ -6,9 +6,12 @@ from lowres_ner.plugin.extractors import endings, whole_words
 from lowres_ner.plugin.findings import Finding, quote
 from lowres_ner.plugin.formats import Format, Match, Output, record
 from lowres_ner.plugin.general import GENERAL_TYPES
+from lowres_ner.plugin.generic_language import GenericLanguage
 from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.input_file import InputFile
+from lowres_ner.plugin.iso639 import IsoLanguage
 from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
 from lowres_ner.plugin.morphology import Morphology, WordKind
@@ -36,9 +39,13 @@ __all__ = [
     "Extractor",
     "Finding",
     "Format",
+    "GenericLanguage",
     "Initialiser",
     "InputFile",
+    "IsoLanguage",
     "Language",
+    "LanguageSpec",
+    "LetterRules",
     "Lexicon",
     "Match",
     "Method",

@@ -1,30 +1,27 @@
 """What a language plugin describes."""
 
 import logging
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Any, Literal, Self
 
 import regex
 
 from lowres_ner.errors import DataError, UsageError, unknown
+from lowres_ner.plugin.language_spec import LanguageSpec
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.morphology import Morphology
-from lowres_ner.text import Offsets, Rewritten, Rule, Words
-from lowres_ner.text.rewrite import compile_pattern
+from lowres_ner.text import Document, Offsets, Rewritten, Rule, Span, Words, edges
+from lowres_ner.text.rewrite import compile_pattern, rewrite
 from lowres_ner.text.scripts import detect_script
 from lowres_ner.text.shared_rules import COMPOSE, DIGITS, INVISIBLES, SPACES
-from lowres_ner.text.splitting import GAPS, SENTENCE_END, WORD, Splitter
+from lowres_ner.text.splitting import SENTENCE_END, WORD, Splitter
 
 log = logging.getLogger("lowres_ner")
 
-# Quotation marks, brackets, hyphens, % and masks are not here: they can be part of an entity.
-PUNCTUATION = ".,;:!?…،؛؟۔。，、；：！？።፣፤፥፦፧।॥။၊។։།༎༏༐༑༔᠂᠃᠄᠈᠉"
 _LINE_BREAK = r"[\n\r\v\f\x85\u2028\u2029]"
-_BLANK = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf"})
 
 
 @dataclass(frozen=True)
@@ -50,9 +47,12 @@ class Script:
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """A language, with its usual script first. Raise `normalization_version` whenever its words change.
+    """A language, with its usual script first.
 
-    `rules` normalise. `word` and `sentence_end` are patterns, and `punctuation` is trimmed off entities.
+    `rules` normalise. `word` and `sentence_end` are patterns, and `punctuation` is what ends clauses.
+    `variants` turn a normalised word into the way that it is often mistyped, for data augmentation.
+    Raise `normalization_version` whenever the words change, and put the old values of the changed fields
+    into `earlier_versions`, so that stored models keep reading text as they did.
     `separator` is the character that usually parts words; no rule may look across it.
     `cautions` maps a pattern to the warning that the first text to match it gets.
     """
@@ -73,11 +73,55 @@ class Language:
     rules: Sequence[Rule] = (INVISIBLES, SPACES, COMPOSE, DIGITS)
     word: str = WORD
     sentence_end: str = SENTENCE_END
-    punctuation: str = PUNCTUATION
+    punctuation: str = edges.PUNCTUATION
     separator: str = " "
     cautions: Mapping[str, str] = field(default_factory=dict)
     lexicon: Lexicon = field(default_factory=Lexicon)
     morphology: Morphology | None = None
+    variants: Sequence[Rule] = ()
+    earlier_versions: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    derived_from: LanguageSpec | None = None
+
+    @property
+    def generic(self) -> bool:
+        """Whether the language has no plugin of its own, and so takes any script."""
+        return False
+
+    @property
+    def undetermined(self) -> bool:
+        """Whether it stands for any language at all."""
+        return self.generic and self.derived_from is None
+
+    @property
+    def spec(self) -> LanguageSpec:
+        """What a model stores, for `registry.languages.restore`."""
+        return self.derived_from or LanguageSpec(code=self.code, version=self.normalization_version)
+
+    def at_version(self, version: int) -> Self:
+        """The language as it read text at that normalisation version. A DataError if the plugin lacks it."""
+        if version == self.normalization_version:
+            return self
+        if version not in self.earlier_versions:
+            raise DataError(
+                f"this model was trained with version {version} of the {self.name} normaliser, but version "
+                f"{self.normalization_version} is installed, and it would read the text differently. "
+                "Install the plugin's matching release, or train again."
+            )
+        return replace(self, normalization_version=version, **self.earlier_versions[version])
+
+    def derive(self, spec: LanguageSpec) -> Self:
+        """This language under the code and name of `spec`, with its letter rules before the language's own."""
+        variants = [Rule.table(spec.rules.variants)] if spec.rules.variants else []
+        return replace(
+            self,
+            code=spec.code,
+            name=spec.name or self.name,
+            scripts=[replace(self.script(code), plain="") for code in spec.scripts or self._scripts],
+            rules=(INVISIBLES, COMPOSE, *spec.rules.normalization(), *self.rules),
+            variants=(*variants, *self.variants),
+            earlier_versions={},
+            derived_from=spec,
+        )
 
     def script(self, code: str) -> Script:
         if code.title() not in self._scripts:
@@ -102,7 +146,7 @@ class Language:
         except UsageError:
             raise DataError(
                 f"the texts are in the script {code}, but {self.name} is written in "
-                f"{', '.join(self._scripts)}. Check --lang; und takes any script."
+                f"{', '.join(self._scripts)}. Check --lang."
             ) from None
 
     def can_read(self, source: str | None, target: str) -> bool:
@@ -132,14 +176,24 @@ class Language:
 
     def trim(self, text: str, start: int, end: int) -> Offsets:
         """The span without edge whitespace, invisibles and sentence punctuation. It may come out empty."""
-        while start < end and self._is_edge(text[start]):
-            start += 1
-        while start < end and self._is_edge(text[end - 1]):
-            end -= 1
-        return start, end
+        return edges.trim(text, start, end, self.punctuation)
 
-    def _is_edge(self, character: str) -> bool:
-        return character in self.punctuation or character in GAPS or unicodedata.category(character) in _BLANK
+    def entity_edges(self, document: Document, span: Span) -> Offsets:
+        """A labelled span as its corpus meant it: it loses only blanks, and punctuation glued to a token."""
+        return edges.entity_edges(document, span, self.punctuation)
+
+    def variant(self, forms: Sequence[str]) -> list[str]:
+        """Normalised words as they come out when typed carelessly, such as without diacritics."""
+        return list(map(self._vary, forms)) if self.variants else list(forms)
+
+    @cached_property
+    def _vary(self) -> Callable[[str], str]:
+        @lru_cache(1 << 16)
+        def vary(form: str) -> str:
+            typed = rewrite(form, self.variants, rounds=1).text
+            return form if typed == form else rewrite(typed, self.rules).text or form
+
+        return vary
 
     @cached_property
     def _sentence_ends(self) -> "Callable[[str], Iterable[regex.Match[str]]]":

@@ -13,6 +13,7 @@ from lowres_ner.plugin.data import Dataset
 from lowres_ner.plugin.formats import Format
 from lowres_ner.plugin.hooks import GROUP, Command, Hooks
 from lowres_ner.plugin.language import Language
+from lowres_ner.plugin.language_lookup import LanguageLookup
 from lowres_ner.plugin.methods import Method, Preset
 from lowres_ner.plugin.schema import Schema
 from lowres_ner.plugin.text_extractors import TextExtractor
@@ -90,8 +91,11 @@ class Registry(Mapping[str, T], Generic[T]):
         raise unknown(self.kind, name, self, self._advice)
 
 
-_OTHER_LANGUAGES = "For any other language use und, or install its plugin; `new-language` writes one."
-languages = Registry("language", "lowres_ner_languages", Language, key="code", advice=_OTHER_LANGUAGES)
+class LanguageRegistry(LanguageLookup, Registry[Language]):
+    """The languages of plugins. `find` also takes any ISO 639 code and a file of letter rules."""
+
+
+languages = LanguageRegistry("language", "lowres_ner_languages", Language, key="code")
 encoders = Registry("encoder", "lowres_ner_encoders", Encoder)
 formats = Registry("format", "lowres_ner_formats", Format)
 text_extractors = Registry("text extractor", "lowres_ner_text_extractors", TextExtractor)

@@ -119,10 +119,10 @@ def _remap(known: _Map, edits: Sequence[Edit]) -> _Map:
     return [*starts, *old_starts[copied:]], [*ends, *old_ends[copied:]]
 
 
-def rewrite(text: str, rules: Sequence[Rule]) -> Rewritten:
-    """Apply the rules in order, and again until they change nothing."""
+def rewrite(text: str, rules: Sequence[Rule], rounds: int = _ROUNDS) -> Rewritten:
+    """Apply the rules in order, and again until they change nothing, at most `rounds` times."""
     result = Rewritten(text)
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         before = result
         for rule in rules:
             if edits := rule.edits(result.text):

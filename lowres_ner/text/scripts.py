@@ -19,6 +19,8 @@ SCRIPT_CODES = (
     "Taml", "Tavt", "Telu", "Tfng", "Tglg", "Thaa", "Thai", "Tirh", "Vaii", "Wara", "Wcho", "Yiii",
 )  # fmt: skip
 """The ISO 15924 codes that are told apart. Letters of any other script count as Zzzz."""
+DETECTED_AS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani", "Kore": "Hang", "Aran": "Arab"}
+"""ISO 15924 codes for mixtures and variants, and the script that text in them is detected as."""
 RIGHT_TO_LEFT = frozenset({"Adlm", "Arab", "Hebr", "Mand", "Mend", "Nkoo", "Rohg", "Syrc", "Thaa"})
 UNSPACED = frozenset(
     {"Bali", "Hani", "Java", "Khmr", "Lana", "Laoo", "Mymr", "Tale", "Talu", "Tavt", "Thai", "Tibt", "Yiii"}
@@ -84,7 +86,8 @@ def _doubtful(code: str) -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=4096)
-def _script_of(letter: str) -> str:
+def script_of(letter: str) -> str:
+    """The ISO 15924 code of one letter."""
     return next((code for code in SCRIPT_CODES if _runs(code).match(letter)), "Zzzz")
 
 
@@ -97,7 +100,7 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     first = _LETTER.search(text)
     if first is None:
         return None
-    code = _script_of(first[0])
+    code = script_of(first[0])
     alone = _doubtful(code).search(text) is None
     # A text that opens with a plain word is more than an address.
     if alone and (code != "Latn" or text.partition(" ")[0].isalpha()):
@@ -109,7 +112,7 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     votes: dict[str, float] = {}
     latin = 0
     while letter := _LETTER.search(text):
-        code = _script_of(letter[0])
+        code = script_of(letter[0])
         rest, words = _runs(code).subn(" ", text)
         if code == "Latn":
             latin = words

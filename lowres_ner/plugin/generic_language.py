@@ -1,0 +1,45 @@
+"""The language that stands in for all those without a plugin."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from lowres_ner.errors import unknown
+from lowres_ner.plugin.iso639 import IsoLanguage
+from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
+from lowres_ner.text import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet
+from lowres_ner.text.scripts import DETECTED_AS
+
+
+def standard_script(code: str) -> Script:
+    """A script as Unicode describes it, by its ISO 15924 code. A UsageError if it is not known."""
+    code = DETECTED_AS.get(code.title(), code.title())
+    if code not in (*SCRIPT_CODES, "Zzzz"):
+        raise unknown("ISO 15924 script code", code, SCRIPT_CODES)
+    return Script(code, alphabet(code), "rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED)
+
+
+@dataclass(frozen=True, eq=False)
+class GenericLanguage(Language):
+    """A language that takes whatever script its corpus is in. `scripts` holds at most the likeliest.
+
+    `default_rules` gives the letter rules for an ISO 639 language. A model stores them, so they can be
+    improved without a new normalisation version.
+    """
+
+    default_rules: Callable[[IsoLanguage], LetterRules] = lambda language: LetterRules()
+
+    @property
+    def generic(self) -> bool:
+        return True
+
+    def script(self, code: str) -> Script:
+        return standard_script(code)
+
+    def can_read(self, source: str | None, target: str) -> bool:
+        # Nothing is known about the language, and a Latin line is usual in any corpus.
+        return source in (None, target, "Latn")
+
+    def derive(self, spec: LanguageSpec) -> Self:
+        return replace(super().derive(spec), ocr=spec.ocr)
