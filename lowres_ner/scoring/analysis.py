@@ -7,13 +7,14 @@ from typing import Any
 
 from lowres_ner.plugin import Language
 from lowres_ner.scoring.aligning import Pair, align, trim
-from lowres_ner.scoring.outcomes import ERROR_KINDS, Outcome, outcomes
+from lowres_ner.scoring.outcomes import ERROR_KINDS, NO_ENTITY, Outcome, outcomes
 from lowres_ner.scoring.scores import rates, score, score_pairs
 from lowres_ner.scoring.significance import f1_interval, record_counts
 from lowres_ner.text import Document, Span
 
-NO_ENTITY = "O"
 MODE = "strict, on exact offsets"
+# A full confusion matrix grows with the square of the types, so one with more leaves its zeros out.
+FULL_MATRIX_TYPES = 50
 
 
 def analyse(
@@ -79,4 +80,8 @@ def _confusion(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:
         tuple(span.label if span else NO_ENTITY for span in (outcome.gold, outcome.predicted)) for outcome in found
     )
     labels = [*sorted({label for cell in cells for label in cell} - {NO_ENTITY}), NO_ENTITY]
-    return {gold: {predicted: cells[gold, predicted] for predicted in labels} for gold in labels}
+    zeros = dict.fromkeys(labels if len(labels) - 1 <= FULL_MATRIX_TYPES else (), 0)
+    matrix = {label: dict(zeros) for label in labels}
+    for (gold, predicted), count in sorted(cells.items()):
+        matrix[gold][predicted] = count
+    return matrix

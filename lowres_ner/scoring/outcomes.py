@@ -8,6 +8,7 @@ from lowres_ner.scoring.aligning import Pair
 from lowres_ner.text import Span
 
 ERROR_KINDS = ("boundary", "type", "missed", "spurious")
+NO_ENTITY = "O"
 
 
 class Outcome(NamedTuple):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from lowres_ner.plugin import EntityType, Schema, registry
 from lowres_ner.report import plots
+from lowres_ner.report.colours import entity_types
 from lowres_ner.report.documents import render_documents
 from lowres_ner.report.run import render_run
 from lowres_ner.scoring.analysis import analyse
@@ -41,7 +42,7 @@ def test_the_page_holds_exactly_the_text_whatever_the_spans(text, data):
     edges = st.sets(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted)
     spans = [Span(*pair, "X") for pair in data.draw(st.lists(edges, max_size=4))]
     html = render_documents([Document(text, spans)], None, None)
-    assert Page(html).texts == [text]
+    assert "".join(Page(html).texts) == text
     assert sum(labels.count("X") for labels in re.findall('data-label="(.*?)"', html)) == len(spans)
 
 
@@ -50,6 +51,7 @@ def test_the_page_holds_exactly_the_text_whatever_the_spans(text, data):
     [
         ("ug", "iPhone تېلېفون ئۈرۈمچى 2024 شەھىرى", "rtl"),
         (None, "iPhone تېلېفون ئۈرۈمچى 2024 شەھىرى", "rtl"),
+        ("ug", "ئۇ Apple iPhone Pro ئالدى", "rtl"),
         ("ug", "Ürümchi shehiri", "ltr"),
         ("mn", "ᠮᠣᠩᠭᠣᠯ ᠤᠯᠤᠰ", "ttb"),
         (None, "ᠮᠣᠩᠭᠣᠯ ᠤᠯᠤᠰ", "ttb"),
@@ -64,7 +66,7 @@ def test_each_text_runs_in_the_direction_of_its_script(code, text, direction):
 
 def report(**metrics):
     gold = [Document(f"{MARKUP} {n}", [Span(0, 3, MARKUP)], id=MARKUP) for n in range(30)]
-    predicted = [*gold[:-1], gold[-1].with_entities([Span(4, 6, "LOC")])]
+    predicted = [*gold[:-1], gold[-1].with_entities([Span(1, 6, "LOC")])]
     scores = analyse(gold, predicted, None, [])
     schema = Schema("s", [EntityType(MARKUP, MARKUP, MARKUP, "red;background:url(picture)")])
     return render_run({"valid": scores, "test": scores, **metrics}, gold, predicted, None, schema)
@@ -93,13 +95,14 @@ def test_the_worst_example_comes_first():
     ("metrics", "notice"),
     [
         ({"data": {"starter": True}}, "model-written"),
-        ({"baseline": {"valid_f1": 0.1, "test_f1": 0.99}}, "CRF baseline wins"),
+        ({"baseline": {"method": "crf", "valid_f1": 0.99, "test_f1": 0.1}}, "CRF wins"),
         ({"test": None}, "no test split"),
+        ({"test": None, "valid": None}, "nothing was scored"),
     ],
 )
 def test_a_notice_shows_only_when_it_is_true(metrics, notice):
     assert notice in report(**metrics)
-    assert notice not in report(baseline={"valid_f1": 0.99, "test_f1": 0.1})
+    assert notice not in report(baseline={"method": "crf", "valid_f1": 0.1, "test_f1": 0.99})
 
 
 def test_a_report_shows_coverage_folds_and_the_recipe():
@@ -119,9 +122,41 @@ def test_a_validation_curve_under_folds_is_said_to_be_on_seen_records():
     assert "records that it trains on" not in report(history=history)
 
 
-def test_a_report_says_when_the_last_epochs_had_teachers():
-    assert "this encoder and crf, bilstm" in report(recipe={"distill": {"ensemble": ["crf", "bilstm"]}})
-    assert "joint scores" not in report(recipe={"distill": {"ensemble": []}})
+def rows(html):
+    return [" ".join(re.sub("<.*?>", " ", row).split()) for row in re.findall("<tr.*?</tr>", html, re.DOTALL)]
+
+
+def test_the_encoder_alone_stands_beside_the_ensemble():
+    figures = {"weight": 0.5, "seconds": 5, "valid_f1": 0.81, "test_f1": 0.82, "test_token_f1": 0.83}
+    unscored = {"name": "crf", "kept": False, "test_f1": None, "test_token_f1": None}
+    found = rows(report(members=[{"name": "mbert", "kept": True, **figures}, figures | unscored]))
+    assert {"The encoder alone 82.0", "The encoder alone: mbert 81.0 82.0 83.0 0.50 5 s"} <= set(found)
+    assert "crf 81.0 – – left out 5 s" in found
+    assert "alone" not in report()
+
+
+def test_each_type_has_its_kinds_of_error():
+    gold = [Document("abc", [Span(0, 2, "PER")])] * 5
+    predicted = [gold[0], *[Document("abc", [Span(0, 3, "PER")])] * 4]
+    page = render_run({"test": analyse(gold, predicted, None)}, gold, predicted, None, None)
+    assert "PER 20.0 20.0 20.0 5 4 0 0 0" in rows(page)
+
+
+def test_a_report_and_its_scores_grow_in_step_with_the_types():
+    def sizes(types):
+        gold = [Document("ab", [Span(0, 1, f"T{n}")]) for n in range(types)]
+        predicted = [*gold[1:], gold[0]]
+        scores = analyse(gold, predicted, None)
+        assert scores["confusion"]["T0"]["T1"] == 1
+        return len(str(scores)), len(render_run({"test": scores}, gold, predicted, None, None))
+
+    assert all(large < 4.5 * small for small, large in zip(sizes(100), sizes(400), strict=True))
+
+
+def test_no_two_types_on_a_page_share_a_colour():
+    schema = Schema("s", [EntityType(f"T{n}") for n in range(25)])
+    assert len({kind.colour for kind in entity_types(["T0", "T12", "T24", "other"], schema).values()}) == 4
+    assert len({kind.colour for kind in entity_types(schema.labels, schema).values()}) == 25
 
 
 @pytest.mark.parametrize(("values", "spreads"), [([0, 0], [0, 0]), ([1, 2], [5, 0])])
