@@ -1,17 +1,14 @@
 """Putting gold and predicted spans on the same footing, so that a correct prediction equals its gold span."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Language
-from lowres_ner.text import Document, Offsets, Span
-from lowres_ner.text.splitting import GAPS
+from lowres_ner.text import Document, Offsets, Span, edges
 
-_BLANK = frozenset({"Zs", "Zl", "Zp", "Cc", "Cf"})
-_BRACKETS_AND_QUOTES = frozenset({"Ps", "Pe", "Pi", "Pf"})
+_BRACKETS = "\"'«»‹›“”„‘’‚()[]{}（）「」『』《》〈〉【】༺༻༼༽"
 
 
 class Pair(NamedTuple):
@@ -39,6 +36,8 @@ def align(
         spans = [span for span in guess.entities if truth.types is None or span.label in truth.types]
         if on_tokens and truth.tokens:
             pairs.append(Pair(truth.text, _widened(truth.entities, truth.tokens), _widened(spans, truth.tokens)))
+        elif on_tokens:
+            pairs.append(Pair(truth.text, *(_trimmed(truth.text, side, language) for side in (truth.entities, spans))))
         else:
             pairs.append(_exact(truth, spans, language))
     return pairs
@@ -46,57 +45,52 @@ def align(
 
 def trim(text: str, start: int, end: int, language: Language | None) -> Offsets:
     """A span without edge punctuation (with no language, blanks). One that is all edge stays whole."""
-    left, right = language.trim(text, start, end) if language else _without(text, start, end, _BLANK, GAPS)
+    left, right = edges.trim(text, start, end, language.punctuation if language else "")
     return (left, right) if left < right else (start, end)
 
 
 def _exact(record: Document, predicted: Iterable[Span], language: Language | None) -> Pair:
     """Both sides without edge blanks. A prediction that lacks only glued punctuation gets its gold span's edges."""
-    gold, guesses = (_stripped(record.text, side) for side in (record.entities, predicted))
+    text = record.text
+    gold, guesses = (_trimmed(text, side, None) for side in (record.entities, predicted))
     known = set(gold)
-    if unmatched := [index for index, span in enumerate(guesses) if span not in known]:
-        by_core = {_core(record, span, language): span for span in gold}
+    if record.tokens and (unmatched := [index for index, span in enumerate(guesses) if span not in known]):
+        by_words = {(_words(text, span, language), span.label): span for span in gold}
         for index in unmatched:
             guess = guesses[index]
-            truth = by_core.get(_core(record, guess, language))
-            if truth and truth.start <= guess.start and guess.end <= truth.end:
-                guesses[index] = Span(truth.start, truth.end, guess.label, guess.score)
+            if truth := by_words.get((_words(text, guess, language), guess.label)):
+                start, end = _required(record, truth, language)
+                if truth.start <= guess.start <= start and end <= guess.end <= truth.end:
+                    guesses[index] = Span(truth.start, truth.end, guess.label, guess.score)
         guesses.sort()
-    return Pair(record.text, gold, guesses)
+    return Pair(text, gold, guesses)
 
 
-def _stripped(text: str, spans: Iterable[Span]) -> list[Span]:
-    """The spans without whitespace, invisible characters and marks that only part words, such as the tsheg."""
-    found = []
-    for span in spans:
-        edges = trim(text, span.start, span.end, None)
-        found.append(span if edges == (span.start, span.end) else Span(*edges, span.label, span.score))
-    return sorted(found)
+def _trimmed(text: str, spans: Iterable[Span], language: Language | None) -> list[Span]:
+    return sorted(Span(*trim(text, span.start, span.end, language), span.label, span.score) for span in spans)
 
 
-def _core(record: Document, span: Span, language: Language | None) -> tuple[int, int, str]:
-    """A span without the punctuation that is glued to its first and last token.
+def _words(text: str, span: Span, language: Language | None) -> Offsets:
+    """A span without any punctuation, bracket or quotation mark at its edges."""
+    return edges.trim(text, span.start, span.end, _BRACKETS + (language.punctuation if language else ""))
+
+
+def _required(record: Document, span: Span, language: Language | None) -> Offsets:
+    """The part of a gold span that a prediction must cover: all but the punctuation glued to its outer tokens.
 
     A token takes one tag, so its labeller could not leave a comma or a bracket out. A mark that is a token of its
-    own was a choice, as is any bracket in a record that has no tokens.
+    own was a choice.
     """
-    text, tokens = record.text, record.tokens
-    start, end = trim(text, span.start, span.end, language)
-    if not tokens:
-        return start, end, span.label
-    while (inner := _without(text, start, end, _BRACKETS_AND_QUOTES, "\"'")) != (start, end) and inner[0] < inner[1]:
-        start, end = trim(text, *inner, language)
+    text, tokens = record.text, record.tokens or ()
+    start, end = language.entity_edges(record, span) if language else (span.start, span.end)
     first, last = _touched(span, tokens)
-    if first > last:
-        return span.start, span.end, span.label
-    return start if start < tokens[first][1] else span.start, end if end > tokens[last][0] else span.end, span.label
-
-
-def _without(text: str, start: int, end: int, categories: frozenset[str], characters: str) -> Offsets:
-    while start < end and (text[start] in characters or unicodedata.category(text[start]) in categories):
-        start += 1
-    while start < end and (text[end - 1] in characters or unicodedata.category(text[end - 1]) in categories):
-        end -= 1
+    left, right = _words(text, span, language)
+    if first > last or left >= right:
+        return span.start, span.end
+    if text[start] in _BRACKETS and left < tokens[first][1]:
+        start = left
+    if text[end - 1] in _BRACKETS and right > tokens[last][0]:
+        end = right
     return start, end
 
 

@@ -69,6 +69,8 @@ def test_a_corpus_in_tokens_scores_as_seqeval_scores_its_tags(gold, predicted):
         ("在|北京市", "北京市", "北京", 0, 1),
         ("in |Lhasa,", "Lhasa,", "Lhasa", 1, 1),
         ("in |(«Lhasa»),", "(«Lhasa»),", "Lhasa", 1, 1),
+        ("Brasil |S.A.,", "Brasil S.A.,", "Brasil S.A.", 1, 1),
+        ("Brasil |S.A.", "Brasil S.A.", "Brasil S.A", 0, 1),
         ("in |Lhasa's", "Lhasa's", "Lhasa", 0, 1),
         ("up |50%", "50%", "50", 0, 1),
         ("to |Ali**", "Ali**", "Ali", 0, 1),
@@ -110,13 +112,14 @@ def test_a_prediction_between_tokens_is_an_error():
     assert judged("a  b", [], [(1, 3, "PER")], [(0, 1), (3, 4)])["errors"]["spurious"] == 1
 
 
-def test_without_tokens_only_the_gold_spans_sentence_punctuation_is_forgiven():
-    language = registry.languages["und"]
-    assert judged("in Lhasa, now", [(3, 9, "LOC")], [(2, 8, "LOC")], language=language)["f1"] == 1
-    assert judged("in Lhasa, now", [(3, 8, "LOC")], [(3, 9, "LOC")], language=language)["f1"] == 0
-    assert judged("ཟ་ཧོར་དུ", [(0, 5, "LOC")], [(0, 6, "LOC")], language=language)["f1"] == 1
-    assert judged("up 50% now", [(3, 6, "X")], [(3, 5, "X")], language=language)["f1"] == 0
-    assert judged("a , b", [], [(2, 3, "X")], language=language)["errors"]["spurious"] == 1
+def test_without_tokens_the_exact_score_forgives_only_blanks():
+    def f1(text, gold, predicted):
+        result = judged(text, [(*gold, "X")], [(*predicted, "X")], language=registry.languages["und"])
+        return result["f1"], result["token_f1"]
+
+    assert f1("in Lhasa, now", (3, 8), (2, 8)) == f1("ཟ་ཧོར་དུ", (0, 6), (0, 5)) == (1, 1)
+    assert f1("in Lhasa, now", (3, 8), (3, 9)) == f1("Brasil S.A. now", (0, 11), (0, 10)) == (0, 1)
+    assert f1("up 50% now", (3, 6), (3, 5)) == (0, 0)
 
 
 def test_errors_have_kinds_and_a_place_in_the_confusion_matrix():
