@@ -1,15 +1,15 @@
-import json
 from pathlib import Path
 
 import click
 
 from lowres_ner.cli import options
-from lowres_ner.cli.outputs import check_output
 from lowres_ner.corpus.reading import read
-from lowres_ner.corpus.writing import write
+from lowres_ner.corpus.writing import check_output, write
 from lowres_ner.errors import DataError, UsageError
-from lowres_ner.files import write_text
-from lowres_ner.workflows.project import project, texts_to_translate
+from lowres_ner.files import output_file
+from lowres_ner.projection.records import texts_to_translate
+from lowres_ner.projection.table import blank_translations
+from lowres_ner.workflows.project import project
 
 
 @click.command("project")
@@ -49,18 +49,25 @@ def command(
     """Carry a labelled corpus into another language. Records whose entities are not found are left out."""
     if out and left_out and out.resolve() == left_out.resolve():
         raise UsageError("--out and --left-out name the same file. Choose two.")
+    if only_list and (model or translations or left_out):
+        raise UsageError("--list only writes the texts to translate. Leave out --model, --translations and --left-out.")
+    inputs = [file, translations]
     for path, written_as in ((out, "jsonl" if only_list else to), (left_out, "jsonl")):
-        check_output(path, written_as, filter(None, (file, translations)), force)
+        check_output(path, written_as, inputs, [model], force=force)
     if only_list:
-        rows = ({"source": text, "target": ""} for text in texts_to_translate(read(file, format_name)))
-        listing = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        return write_text(out, listing) if out else click.echo(listing, nl=False)
+        listing = blank_translations(texts_to_translate(read(file, format_name)))
+        if not out:
+            click.echo(listing, nl=False)
+            return
+        with output_file(out, inputs, force=force) as scratch:
+            scratch.write_text(listing, "utf-8")
+        return
     result = project(
         file, model=model, translations=translations, source=source, target=target, prefix=prefix, lang=lang,
         format=format_name,
     )  # fmt: skip
     if left_out:
-        write(result.left_out, left_out, force=force)
+        write(result.left_out, left_out, force=force, inputs=inputs)
     if not result.documents:
         raise DataError("no record could be carried over. Check the translations and the languages.", file)
-    return write(result.documents, out, to, language=lang, force=force)
+    write(result.documents, out, to, language=lang, force=force, inputs=inputs)

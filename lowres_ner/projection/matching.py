@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import chain
+from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import LCSseq
 from rapidfuzz.fuzz import ratio
 
 from lowres_ner.plugin import Language
-from lowres_ner.text import Span, Words
+from lowres_ner.projection.word_index import WordIndex
+from lowres_ner.text import Span
 
 # How closely words match a wanted phrase. Only the closest kind that occurs is used.
 _EXACT, _OTHER_CASE, _SUFFIXED, _ALIKE = 400, 300, 200, 88
@@ -28,6 +29,15 @@ class LeftOut(Exception):
         self.reason = reason
 
 
+class _Match(NamedTuple):
+    """A run of words from `first` to `last`. The greater of two matches is the better."""
+
+    score: float
+    length: int
+    first: int
+    last: int
+
+
 def locate(
     entities: Sequence[Span], spellings: Mapping[str, Sequence[str]], translation: str, language: Language
 ) -> list[Span]:
@@ -36,54 +46,65 @@ def locate(
     An entity must occur as often as it does in the original, or it is not known which words it is.
     """
     words = language.words(translation)
+    index = WordIndex(words.forms)
     labels: dict[str, list[str]] = {}
     for entity in entities:
         labels.setdefault(entity.text, []).append(entity.label)
-    # A name is often left as it is in the sentence, even if it is translated when it stands alone.
-    matches = {text: sorted(_matches(words, (*spellings[text], text), language), reverse=True) for text in labels}
+
+    @cache
+    def matches(text: str, sure: bool) -> list[_Match]:
+        # A name is often left as it is in the sentence, even if it is translated when it stands alone.
+        found = (_matches(index, spelling, sure, language) for spelling in {*spellings[text], text})
+        return sorted(chain.from_iterable(found), reverse=True)
+
+    def best(text: str) -> _Match:
+        if not (found := matches(text, True) or matches(text, False)):
+            raise LeftOut("an entity was not found", text)
+        return found[0]
+
     taken: set[int] = set()
     spans = []
     # Sure and long matches go first, so that "York" is not found inside "New York".
-    for text in sorted(labels, key=lambda text: matches[text][:1], reverse=True):
-        places: list[tuple[int, int]] = []
-        least = 0.0
-        for _, score, _, first, after in matches[text]:
-            if taken.isdisjoint(range(first, after)) and (score >= least or len(places) < len(labels[text])):
-                least = score
-                places.append((first, after))
-                taken.update(range(first, after))
-        if len(places) < len(labels[text]):
+    for text in sorted(labels, key=best, reverse=True):
+        needed = len(labels[text])
+        places = _take(matches(text, True), needed, taken)
+        if len(places) < needed:  # The search for like spellings costs far more, so it comes only now.
+            places += _take(matches(text, False), needed - len(places), taken)
+        if len(places) < needed:
             raise LeftOut("an entity was not found", text)
-        if len(places) > len(labels[text]) or len(set(labels[text])) > 1:
+        if len(places) > needed or len(set(labels[text])) > 1:
             raise LeftOut("an entity fits more than one place", text)
-        spans += [Span(words.starts[a], words.ends[b - 1], labels[text][0]) for a, b in places]
+        spans += [Span(words.starts[own.first], words.ends[own.last], labels[text][0]) for own in places]
     return spans
 
 
-def _matches(words: Words, spellings: Sequence[str], language: Language) -> Iterator[tuple[bool, float, int, int, int]]:
-    """Whether each match is sure, its score, its length, and its first word and the one after its last."""
-    for spelling in dict.fromkeys(spellings):
-        start, end = language.trim(spelling, 0, len(spelling))
-        # Words are run together, since a translation may space a name or a number in its own way.
-        wanted = "".join(language.words(spelling[start:end]).forms)
-        for first in _likely_starts(wanted, words) if wanted else ():
-            found = ""
-            for last in range(first, len(words)):
-                stem, found = len(found), found + words.forms[last]
-                if stem >= len(wanted) + 2 or len(found) > len(wanted) + _LONGEST_SUFFIXES:
-                    break
-                edges = words.forms[first] + words.forms[last]
-                if score := _score(wanted, found, stem, edges, language):
-                    yield score >= _SUFFIXED, score, last - first, first, last + 1
+def _take(matches: Sequence[_Match], needed: int, taken: set[int]) -> list[_Match]:
+    """The best matches on free words, and any further ones that are as good. Their words become taken."""
+    places: list[_Match] = []
+    for match in matches:
+        covered = range(match.first, match.last + 1)
+        if taken.isdisjoint(covered) and (len(places) < needed or match.score >= places[-1].score):
+            places.append(match)
+            taken.update(covered)
+    return places
 
 
-def _likely_starts(wanted: str, words: Words) -> Iterator[int]:
-    """The words at which a match could start. One comparison rules out nearly every other."""
-    text, reach, folded = "".join(words.forms), len(wanted) + _LONGEST_SUFFIXES, wanted.casefold()
-    least = int(_LEAST_SHARED * len(folded))
-    for first, at in enumerate(accumulate(map(len, words.forms[:-1]), initial=0)):
-        if LCSseq.similarity(folded, text[at : at + reach].casefold()) >= least:
-            yield first
+def _matches(index: WordIndex, spelling: str, sure: bool, language: Language) -> Iterator[_Match]:
+    """The runs of words that are this spelling, with any case or suffix, or if not `sure` those that are like it."""
+    start, end = language.trim(spelling, 0, len(spelling))
+    # Words are run together, since a translation may space a name or a number in its own way.
+    if not (wanted := "".join(language.words(spelling[start:end]).forms)):
+        return
+    forms, reach = index.forms, len(wanted) + _LONGEST_SUFFIXES
+    for first in index.starting_with(wanted) if sure else index.sharing(wanted, _LEAST_SHARED, reach):
+        found = ""
+        for last in range(first, len(forms)):
+            stem, found = len(found), found + forms[last]
+            if stem >= len(wanted) + 2 or len(found) > reach:
+                break
+            score = _score(wanted, found, stem, forms[first] + forms[last], language)
+            if score and (score >= _SUFFIXED) == sure:
+                yield _Match(score, last - first, first, last)
 
 
 def _score(wanted: str, found: str, last_word: int, edges: str, language: Language) -> float:

@@ -3,7 +3,7 @@
 import csv
 import json
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,11 @@ _DIALECTS: tuple[tuple[str, Any], ...] = (
 
 def _key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def blank_translations(texts: Iterable[str]) -> str:
+    """JSONL for a translator to fill in, which `read_translations` then reads."""
+    return "".join(json.dumps({"source": text, "target": ""}, ensure_ascii=False) + "\n" for text in texts)
 
 
 def read_translations(path: Path, texts: Collection[str]) -> dict[str, list[str]]:

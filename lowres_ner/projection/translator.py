@@ -35,7 +35,7 @@ class Translator:
             self._code(source, "--source")
             self.tokenizer.src_lang = source
             self.options["forced_bos_token_id"] = self._code(target, "--target")
-        self.prefix = self._prefix(source, target) if prefix is None else prefix.rstrip() + " " * bool(prefix)
+        self.prefix = self._prefix(source, target) if prefix is None else f"{prefix.rstrip()} ".lstrip()
 
     def _code(self, code: str | None, option: str) -> int:
         """An unknown code would be read as the unknown piece, and give some other language without a word."""
@@ -63,10 +63,10 @@ class Translator:
             raise UsageError(f"this model translates with {known}. For another pair, give its --prefix.")
         return f">>{target}<< " if tags else pairs.get((source or "", target or ""), "")
 
-    def translate(self, texts: Collection[str]) -> dict[str, str | LeftOut]:
+    def translate(self, texts: Collection[str]) -> dict[str, list[str] | LeftOut]:
         """Each text's translation, or the reason why it has no whole one."""
         pieces = {text: self.tokenizer(self.prefix + text, verbose=False)["input_ids"] for text in texts}
-        done: dict[str, str | LeftOut] = {
+        done: dict[str, list[str] | LeftOut] = {
             text: LeftOut("a sentence is too long for the model", text)
             for text in texts
             if len(pieces[text]) > self.limit
@@ -95,10 +95,10 @@ class Translator:
             )
         return [output[1:] for output in outputs.tolist()]
 
-    def _decode(self, text: str, output: list[int]) -> str | LeftOut:
+    def _decode(self, text: str, output: list[int]) -> list[str] | LeftOut:
         if self.tokenizer.eos_token_id not in output:
             return LeftOut("the model did not finish a translation", text)
         if self.tokenizer.unk_token_id in output:
             return LeftOut("the model lacks a letter", text)
         translation = str(self.tokenizer.decode(output, skip_special_tokens=True)).strip()
-        return translation or LeftOut("the model gave no translation", text)
+        return [translation] if translation else LeftOut("the model gave no translation", text)

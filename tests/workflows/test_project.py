@@ -1,12 +1,15 @@
 import json
 import re
+from itertools import product
 
 import pytest
 
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import registry
+from lowres_ner.projection import matching
 from lowres_ner.projection.matching import LeftOut, locate
+from lowres_ner.projection.records import split_sentences
 from lowres_ner.text import Document, Span
 
 
@@ -64,6 +67,21 @@ def test_entities_are_found_through_reordering_and_inflection(source, expected, 
 def test_a_doubtful_entity_is_never_guessed(source, translation, reason):
     with pytest.raises(LeftOut, match=reason):
         carry(source, translation)
+
+
+def test_each_of_many_names_is_compared_only_with_its_own_place(monkeypatch):
+    compared, score = [], matching._score
+    monkeypatch.setattr(matching, "_score", lambda *given: compared.append(given) or score(*given))
+    monkeypatch.setattr(matching.WordIndex, "sharing", None)
+    names = [f"[Dolma{''.join(letters)}|P]" for letters in product("abcdefghij", repeat=3)]
+    expected = marked(" und ".join(reversed(names)))
+    assert carry(" and ".join(names), expected.text) == expected
+    assert len(compared) <= 3 * len(names)
+
+
+def test_a_record_is_cut_into_sentences_but_never_inside_an_entity():
+    parts = split_sentences(marked("Go to [Yahoo! Japan|O]. See [Bonn|L]."), registry.languages.default)
+    assert parts == [marked("Go to [Yahoo! Japan|O]. "), marked("See [Bonn|L].")]
 
 
 @pytest.mark.parametrize(
