@@ -10,9 +10,6 @@ from typing import Any
 import lowres_ner
 from lowres_ner.text import Document
 
-# In characters. A longer text gains nothing from company, and would keep the others waiting.
-SHORT_TEXT = 2_000
-
 
 class Batcher:
     """Decoding costs nearly as much for one sentence as for a dozen. A lone text waits for nothing."""
@@ -41,12 +38,13 @@ class Batcher:
                 document, answer = self._waiting.popleft()
                 if answer.set_running_or_notify_cancel():
                     batch.append((document, answer))
-        try:
-            readable = [pair for pair in batch if self._tagger.accepts(pair[0], pair[1].set_exception)]
-            tagged = self._tagger.pipe(document for document, _ in readable)
-            for (_, answer), done in zip(readable, tagged, strict=False):
+        # If anything goes wrong, each text is tagged alone, so that an error reaches only the request that caused it.
+        with suppress(Exception):
+            for (_, answer), done in zip(batch, self._tagger.pipe(pair[0] for pair in batch), strict=True):
                 answer.set_result(done)
-        except Exception as error:  # Each request that is still open must get an answer.
-            for _, answer in batch:
+        for document, answer in batch:
+            try:
                 if not answer.done():
-                    answer.set_exception(error)
+                    answer.set_result(self._tagger(document))
+            except Exception as error:
+                answer.set_exception(error)

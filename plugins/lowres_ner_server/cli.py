@@ -1,5 +1,6 @@
-"""The `serve` and `labelling-config` commands."""
+"""The `serve` and `labelling-config` commands, and the options of every private page."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -9,12 +10,20 @@ from lowres_ner.errors import UsageError, needs_extra
 from lowres_ner.plugin import registry
 
 _PATH = click.Path(path_type=Path)
+_PORT = click.IntRange(0, 65535)
+
+
+def private_page_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --port and --browser, for `open_private`."""
+    port = click.option("--port", type=_PORT, default=0, help="The port on this computer. By default, any free one.")
+    browser = click.option("--browser/--no-browser", default=True, help="Open the page, or only print its address.")
+    return port(browser(command))
 
 
 @click.command("serve")
 @click.option("--model", required=True, type=_PATH, metavar="DIR", help="A run or a model folder.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0: any free one.")
+@click.option("--port", type=_PORT, default=8000, show_default=True, help="0: any free one.")
 @click.option(
     "--token",
     envvar="LOWRES_NER_TOKEN",
@@ -24,7 +33,7 @@ _PATH = click.Path(path_type=Path)
 def serve(model: Path, host: str, port: int, token: str | None) -> None:
     """Serve a model as a page, an API and a Label Studio back end."""
     with needs_extra("server"):
-        from lowres_ner_server.serving import serve
+        from lowres_ner_server.app import serve
     serve(model, host, port, token)
 
 

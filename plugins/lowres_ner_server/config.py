@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Schema
 
+# Every entity of an answer repeats the config's names.
+_MAX_NAME = 200
 _STYLES = {
     "ltr": "",
     # Label Studio can draw a region's label inside the text, where it would reorder the words around it.
@@ -70,7 +72,10 @@ def read_config(config: str, schema: Schema) -> Target:
         if text.get("valueType", "text").lower() == "url":
             raise DataError("this project's texts are addresses, which are never fetched. Import the texts.")
         key = text.get("value", "").removeprefix("$")
-        return Target(control.get("name", ""), text.get("name", ""), key, labels)
+        target = Target(control.get("name", ""), text.get("name", ""), key, labels)
+        if max(map(len, [target.from_name, target.to_name, key, *labels.values()])) > _MAX_NAME:
+            raise DataError(f"a name in the labelling config has over {_MAX_NAME} characters. Shorten it.")
+        return target
     raise DataError(
         f"the labelling config has no <Labels> on a <Text> with any of {', '.join(schema.labels)}. "
         "`lowres-ner labelling-config` prints one that fits."

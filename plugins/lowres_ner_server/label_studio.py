@@ -3,14 +3,17 @@
 import logging
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 import lowres_ner
 from lowres_ner.errors import DataError
 from lowres_ner.text import Document
+from lowres_ner_server.api import tag_each
+from lowres_ner_server.bodies import MAX_TEXTS
 from lowres_ner_server.config import Target, read_config, write_config
+from lowres_ner_server.scheduling import CurrentJob
 
 log = logging.getLogger("lowres_ner")
 _TRAINING = ("ANNOTATION_CREATED", "ANNOTATION_UPDATED", "ANNOTATION_DELETED", "START_TRAINING")
@@ -20,17 +23,42 @@ class Setup(BaseModel):
     config: str | None = Field(None, alias="schema")
 
 
+class Version(BaseModel):
+    model_version: str
+
+
 class Task(BaseModel):
     data: dict[str, Any] = {}
 
 
 class Tasks(BaseModel):
-    tasks: list[Task]
-    label_config: str | None = None
+    tasks: list[Task] = Field(fail_fast=True)
+    label_config: str | None = Field(None, max_length=1_000_000)
+
+    @field_validator("tasks", mode="before")
+    @classmethod
+    def _few_enough(cls, tasks: object) -> object:
+        if isinstance(tasks, list) and len(tasks) > MAX_TEXTS:
+            raise HTTPException(413, f"a request may have {MAX_TEXTS:,} tasks. Select fewer at a time.")
+        return tasks
+
+
+class Prediction(Version):
+    score: float = Field(description="That of the least sure entity.")
+    result: list[dict[str, Any]] = Field(description="A region for each entity, in Label Studio's format.")
+
+
+class Predictions(BaseModel):
+    results: list[Prediction]
 
 
 class Event(BaseModel):
     action: str = ""
+
+
+class Acknowledgement(BaseModel):
+    result: dict[str, Any] = {}
+    status: str = "ok"
 
 
 def router(tagger: "lowres_ner.Tagger") -> APIRouter:
@@ -39,29 +67,28 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
 
     # Label Studio gives up on these within seconds, so they do not queue for a thread.
     @routes.post("/setup")
-    async def setup(body: Setup) -> dict[str, str]:
+    async def setup(body: Setup) -> Version:
         """The model's version, which changes with its weights."""
-        return {"model_version": tagger.version}
+        return Version(model_version=tagger.version)
 
-    @routes.post("/webhook")
+    @routes.post("/webhook", response_model=Acknowledgement)
     async def webhook(body: Event) -> JSONResponse:
         """Acknowledge an event. The server never trains: export the project and use `lowres-ner run`."""
-        return JSONResponse({"result": {}, "status": "ok"}, 201 if body.action in _TRAINING else 200)
+        return JSONResponse(Acknowledgement().model_dump(), 201 if body.action in _TRAINING else 200)
 
-    @routes.post("/predict")
-    def predict(body: Tasks) -> dict[str, Any]:
+    @routes.post("/predict", response_model=Predictions)
+    def predict(body: Tasks, job: CurrentJob) -> JSONResponse:
         """One result for each task, in order."""
         target = read_config(body.label_config or own_config, tagger.schema)
         texts = [_text(task, target) for task in body.tasks]
         if texts and all(text is None for text in texts):
             raise DataError(f'no task has a text under "{target.data_key}". Correct the labelling config.')
-        documents = (Document(text or "", id=number) for number, text in enumerate(texts))
-        # Label Studio drops a whole batch unless every task has its result.
-        tagged = {document.id: document for document in tagger.pipe(documents, on_error=lambda _: None)}
-        if missed := len(texts) - len(tagged) + texts.count(None):
+        outcomes = tag_each(job.paced(tagger), [Document(text or "") for text in texts])
+        if missed := sum(not isinstance(outcome, Document) for outcome in outcomes) + texts.count(None):
             log.warning("%d tasks have no text that this model can read, and got no entities.", missed)
-        results = (_result(tagged.get(number, Document("")), target) for number in range(len(texts)))
-        return {"results": [{"model_version": tagger.version, **result} for result in results]}
+        # Label Studio drops a whole batch unless every task has its result.
+        results = (_result(outcome if isinstance(outcome, Document) else Document(""), target) for outcome in outcomes)
+        return JSONResponse({"results": [{"model_version": tagger.version, **result} for result in results]})
 
     return routes
 

@@ -1,119 +1,77 @@
-import { csv, directionOf, element, entityTable, markedText, orient } from "./view.js";
+// What every page needs: elements, requests and shortcuts.
+// Users' texts and labels enter a page only as text nodes and attribute values.
 
-const $ = (id) => document.getElementById(id);
-const count = (number, one, many) => `${number} ${number === 1 ? one : many}`;
+export const $ = (id) => document.getElementById(id);
+export const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 
-async function call(path, body) {
-  const isFile = body instanceof Blob;
-  const request = body && {
-    method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? body : JSON.stringify(body),
-  };
-  const response = await fetch(path, request).catch(() => {
+export function element(name, properties = {}, children = []) {
+  const node = Object.assign(document.createElement(name), properties);
+  for (const child of children) node.append(child);
+  return node;
+}
+
+// A private page finds its token in its address, and takes it out of sight. Storage belongs to one port, so a
+// reload and a second tab have the token, and no other server does.
+function takeToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return false;
+  localStorage.setItem("token", token);
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+takeToken();
+addEventListener("hashchange", () => takeToken() && location.reload());
+const isPrivate = "private" in document.documentElement.dataset;
+
+/** GET, or POST a Blob or JSON. Gives JSON or a Blob, or throws an Error with a message for the user and a `status`. */
+export async function call(path, body, signal) {
+  const headers = isPrivate ? { Authorization: `Bearer ${localStorage.getItem("token")}` } : {};
+  const request = { headers, signal };
+  if (body !== undefined) {
+    const isFile = body instanceof Blob;
+    headers["Content-Type"] = isFile ? "application/octet-stream" : "application/json";
+    Object.assign(request, { method: "POST", body: isFile ? body : JSON.stringify(body) });
+  }
+  // Resolved here, since fetch refuses a relative address on a page whose own address holds a password.
+  const response = await fetch(new URL(path, location.origin + location.pathname), request).catch(() => {
     throw new Error("the server does not answer. Is it still running?");
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.detail.replace(/^texts\[0\]: /, ""));
-  return answer;
+  const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
+  if (response.ok) return isJson ? response.json() : response.blob();
+  const answer = isJson ? await response.json().catch(() => null) : null;
+  const { status } = response;
+  const cause = status === 413 ? "It takes nothing this large." : "Check that the server is running behind it.";
+  const message = answer?.detail ?? `a proxy answered in the server's place, with the status ${status}. ${cause}`;
+  throw Object.assign(new Error(message), { status, answer });
 }
 
-function complain(name, error) {
-  $("errors").append(element("li", {}, [element("bdi", {}, [name]), `: ${error.message}`]));
+/** Add a message to the list #errors. `subject` may be a user's text. */
+export function showError(subject, error) {
+  $("errors").append(element("li", {}, [element("bdi", {}, [subject]), `: ${error.message}`]));
 }
 
-function download(name, type, content) {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+const PLACES = { BracketLeft: "[", BracketRight: "]", Period: ".", Comma: ",", Slash: "/" };
+
+/** A key's name, in lower case if it is a letter. On a layout without Latin letters, its place decides. */
+export function keyOf({ key, code }) {
+  if (/^[ -~]$/.test(key)) return key.toLowerCase();
+  if (/^[A-Z]\w+$/.test(key) && !["Dead", "Process", "Unidentified"].includes(key)) return key;
+  return PLACES[code] ?? code.replace(/^(Key|Digit)/, "").toLowerCase();
 }
 
-const model = await call("model");
-model.byName = new Map(model.types.map((type) => [type.name, type]));
-// What is on show: for each input its name, its pages as they were read, and those pages tagged.
-let shown = [];
-let latest = 0;
-
-async function show(sources) {
-  const turn = ++latest;
-  shown = [];
-  $("results").replaceChildren();
-  $("errors").replaceChildren();
-  $("csv").disabled = $("redact").disabled = true;
-  $("status").textContent = "Working…";
-  for (const { name, read } of sources) {
-    try {
-      const original = await read();
-      const { documents: pages } = await call("tag", { texts: original.map((page) => page.text) });
-      if (turn !== latest) return;
-      shown.push({ name, original, pages });
-      const heading = name ? [element("h2", {}, [element("bdi", {}, [name])])] : [];
-      const texts = pages.map((page) => markedText(page, model));
-      $("results").append(element("section", {}, [...heading, ...texts, entityTable(pages, model)]));
-    } catch (error) {
-      if (turn !== latest) return;
-      complain(name || "The text", error);
-    }
-  }
-  const found = shown.flatMap(({ pages }) => pages.flatMap((page) => page.entities)).length;
-  const reason = model.no_redaction ? ` It cannot be redacted: ${model.no_redaction}` : "";
-  $("status").textContent = shown.length ? `${count(found, "entity", "entities")} found.${reason}` : "";
-  $("csv").disabled = !shown.length;
-  $("redact").disabled = !shown.length || Boolean(model.no_redaction);
-}
-
-function showFiles(files) {
-  const reader = (file) => async () => {
-    if (file.size > model.max_bytes) throw new Error("this file is too large for the page. Use the command line.");
-    const suffix = file.name.match(/\.[a-z0-9]{1,12}(?:\.gz)?$/i)?.[0] ?? ".txt";
-    return (await call(`extract?suffix=${suffix}`, file)).pages;
-  };
-  show(Array.from(files, (file) => ({ name: file.name, read: reader(file) })));
-}
-
-async function downloadRedacted() {
-  try {
-    const texts = [];
-    for (const { original } of shown.filter((input) => input.original.length)) {
-      const { pages } = await call("redact", { pages: original });
-      texts.push(pages.map((page) => page.text).join("\n"));
-    }
-    // No input's name is used, since it often holds the name of a party.
-    download("redacted.txt", "text/plain", texts.join("\n\n----------\n\n") + "\n");
-    $("status").textContent = "Some names may have been missed. Read the redacted text before you share it.";
-  } catch (error) {
-    complain("Redaction", error);
-  }
-}
-
-const reorient = () => orient($("text"), directionOf($("text").value, model.direction));
-$("model").textContent = `${model.language.name} model ${model.version}`;
-$("starter").hidden = !model.starter;
-$("text").lang = model.language.code;
-reorient();
-
-$("text").addEventListener("input", reorient);
-$("text").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form").requestSubmit();
-});
-$("form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const text = $("text").value;
-  if (text.trim()) show([{ name: "", read: () => [{ text }] }]);
-  else $("status").textContent = "Paste a text first, or choose files.";
-});
-$("choose").addEventListener("click", () => $("files").click());
-$("files").addEventListener("change", () => {
-  showFiles($("files").files);
-  $("files").value = "";
-});
-$("csv").addEventListener("click", () => download("entities.csv", "text/csv", csv(shown, model)));
-$("redact").addEventListener("click", downloadRedacted);
-for (const name of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(name, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
+/** Let each key press the visible button that names it in `data-key`, as in "h", "Shift+h" or "u Control+z". */
+export function bindShortcuts() {
+  document.addEventListener("keydown", (event) => {
+    const key = keyOf(event);
+    const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+    const pressing = ["Enter", " "].includes(key) && event.target.matches("button, a, summary, input");
+    if (event.defaultPrevented || event.altKey || typing || pressing) return;
+    const shift = event.shiftKey && /^[a-z]$|^\w\w/.test(key) ? "Shift+" : "";
+    const name = `${event.ctrlKey || event.metaKey ? "Control+" : ""}${shift}${key === " " ? "Space" : key}`;
+    const buttons = (document.querySelector("dialog[open]") ?? document).querySelectorAll("[data-key]");
+    const button = [...buttons].find((node) => node.dataset.key.split(" ").includes(name) && node.offsetParent);
+    if (!button) return;
     event.preventDefault();
-    document.body.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") showFiles(event.dataTransfer.files);
+    button.click();
   });
 }

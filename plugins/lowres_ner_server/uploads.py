@@ -1,0 +1,75 @@
+"""The route that reads the text of an uploaded file."""
+
+import re
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+
+import lowres_ner
+from lowres_ner.errors import DataError, LowresNerError
+from lowres_ner.plugin import Language
+from lowres_ner.text import Document
+from lowres_ner_server.bodies import MAX_TEXTS, Extracted, Page
+from lowres_ner_server.scheduling import CurrentJob, Job
+from lowres_ner_server.web.limits import MAX_BODY
+
+_SUFFIX = re.compile(r"(\.[a-z0-9]{1,12}){0,2}")
+_FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+
+
+def router(tagger: "lowres_ner.Tagger") -> APIRouter:
+    routes = APIRouter(tags=["Tagging"])
+
+    @routes.post("/extract", openapi_extra={"requestBody": _FILE})
+    async def extract(request: Request, job: CurrentJob, suffix: str = ".txt") -> Extracted:
+        """The text of the file in the request's body. The parameter suffix is how its name ends, such as .pdf."""
+        if not _SUFFIX.fullmatch(suffix.lower()):
+            raise DataError("suffix must be the end of a file's name, such as .pdf.")
+        if not (content := await request.body()):
+            raise DataError("this file is empty. Check that it is the right one.")
+        return await run_in_threadpool(_read, content, suffix.lower(), tagger.language, job)
+
+    return routes
+
+
+def _read(content: bytes, suffix: str, language: Language, job: Job) -> Extracted:
+    pages: list[Page] = []
+    errors: list[str] = []
+    size = 0
+
+    def note(error: LowresNerError) -> None:
+        errors.append(str(error).replace(str(path), "the file").removeprefix("the file: "))
+        check_size()
+
+    def check_size() -> None:
+        job.checkpoint()
+        if size > MAX_BODY or len(pages) + len(errors) > MAX_TEXTS:
+            limit = f"{MAX_BODY:,} bytes of text" if size > MAX_BODY else f"{MAX_TEXTS:,} pages or records"
+            raise HTTPException(413, f"this file holds over {limit}. Use the command line.")
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"file{suffix}")
+        path.write_bytes(content)
+        with closing(lowres_ner.read_inputs([path], language, whole=True, on_error=note)) as documents:
+            for document in documents:
+                pages.append(_page(document))
+                size += len(document.text.encode(errors="replace"))
+                check_size()
+    if not any(page.text.strip() for page in pages):
+        raise DataError(errors[0] if errors else "there is no text in this file. Check that it is the right one.")
+    return Extracted(pages=pages, errors=errors)
+
+
+def _page(document: Document) -> Page:
+    # A corpus file's own records may hold anything under these keys.
+    notes, tables = (value if isinstance(value := document.meta.get(key), list) else [] for key in ("notes", "tables"))
+    return Page(
+        text=document.text,
+        ocr=bool(document.meta.get("ocr")),
+        page=document.source.page if document.source else None,
+        notes=list(map(str, notes)),
+        tables=tables,
+    )
