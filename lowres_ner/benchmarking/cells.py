@@ -9,14 +9,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.benchmarking.grid import Row
 from lowres_ner.benchmarking.naming import deciding_settings
+from lowres_ner.benchmarking.rows import Row
 from lowres_ner.corpus.loading import load_splits
-from lowres_ner.errors import DataError
+from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import digest, digest_files, read_json
 from lowres_ner.plugin import Splits, registry
 from lowres_ner.plugin.recipes import resolve_recipe
 from lowres_ner.recipe import Recipe
+from lowres_ner.report.summary import is_exact
+from lowres_ner.scoring.analysis import MODE
 
 FINISHED, FAILED, NOT_RUN = "finished", "failed", "not run"
 
@@ -44,6 +46,12 @@ class Cell:
         return None
 
     @property
+    def is_older(self) -> bool:
+        """Whether it was finished by a release whose F1 was the token score."""
+        metrics = self.metrics or {}
+        return any(not is_exact(metrics[part]) for part in ("valid", "test") if metrics.get(part))
+
+    @property
     def problem_file(self) -> Path:
         return Path(f"{self.folder}.problem.json")
 
@@ -68,7 +76,13 @@ class Planner:
 
     def cells(self, row: Row) -> Iterator[Cell]:
         if row.runs:
-            yield from (self._existing(row, Path(run)) for run in row.runs)
+            cells = [self._existing(row, Path(run)) for run in row.runs]
+            if len({cell.is_older for cell in cells if cell.metrics}) > 1:
+                raise UsageError(
+                    f'the runs of "{row.name}" are of releases that split and score in different ways. '
+                    "Give each release's runs a row of their own."
+                )
+            yield from cells
         else:
             yield from (self._planned(row, seed) for seed in row.seeds)
 
@@ -93,22 +107,27 @@ class Planner:
         if recipe.encoder.lower() not in registry.encoders:
             files.append(recipe.encoder)
         identity = [
-            arguments["lang"],
-            registry.languages[arguments["lang"]].normalization_version,
+            registry.languages.find(arguments["lang"]).spec.model_dump(),
+            MODE,
             corpus[1],
             deciding_settings(recipe, arguments["recipe"]),
             [self._contents(name) for name in files if name],
         ]
         code = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:10]
         parts = [corpus[0].name, recipe.encoder, arguments["recipe"], f"seed{seed}"]
-        name = "-".join(re.sub(r"\W+", "_", Path(part).stem)[:24] for part in parts if part)
+        name = "-".join(slug(part) for part in parts if part)
         return Cell(row, seed, self._folder / f"{name}-{code}", corpus[0], recipe)
+
+
+def slug(name: str) -> str:
+    """A file's or a system's name as part of a folder's."""
+    return re.sub(r"\W+", "_", Path(name).stem)[:24]
 
 
 def _corpus(lang: str, data: str | None, seed: int) -> tuple[Splits, str] | str:
     """The splits and their hash, or why they cannot be read."""
     try:
-        splits = load_splits(registry.languages[lang], data, seed=seed)
+        splits = load_splits(registry.languages.find(lang), data, seed=seed)
     except DataError as error:
         return str(error)
     return splits, digest(

@@ -33,7 +33,9 @@ def run_cell(cell: Cell) -> None:
     command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
     code = subprocess.run(command, input=job.encode(), check=False).returncode
     if not cell.metrics and not cell.problem_file.exists():
-        reason = f"its process ended with status {code}." + " It may have run out of memory." * (code == -9)
+        reason = f"its process ended with status {code}."
+        if code == -9:
+            reason += " It may have run out of memory."
         write_json(cell.problem_file, {"status": FAILED, "reason": reason})
 
 

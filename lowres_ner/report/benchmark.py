@@ -8,8 +8,11 @@ from markupsafe import Markup
 
 from lowres_ner.report import plots
 from lowres_ner.report.pages import render
-from lowres_ner.report.tables import Record, table, to_csv, to_latex, to_markdown
+from lowres_ner.report.summary import Record
+from lowres_ner.report.table_formats import to_csv, to_latex, to_markdown
+from lowres_ner.report.tables import table
 
+SUFFIXES = ("json", "md", "csv", "tex", "html")
 _BARS = (
     ("f1", "Test F1", 100),
     ("training_seconds", "Training, seconds", 1),
@@ -35,6 +38,7 @@ def render_benchmark(results: Record) -> dict[str, str]:
 
 
 def markdown(results: Record) -> str:
+    """The text of results.md, which the command also prints."""
     tables = [table(corpus, rows) for corpus, rows in _corpora(results).items()]
     return to_markdown(results["title"], results["note"], tables)
 
@@ -45,9 +49,15 @@ def _corpora(results: Record) -> dict[str, list[Record]]:
 
 def _bars(rows: Sequence[Record]) -> Iterator[Markup]:
     for key, title, scale in _BARS:
-        if known := [row for row in rows if row[key] is not None]:
-            spreads = [scale * (row["deviation"] or 0) if key == "f1" else 0 for row in known]
-            yield plots.bars([row["name"] for row in known], [scale * row[key] for row in known], spreads, title)
+        bars = []
+        for row in rows:
+            if row[key] is not None:
+                spread = (row["deviation"] or 0) if key == "f1" else 0
+                bars.append(plots.Bar(row["name"], scale * row[key], scale * spread, row["best"]))
+            if key == "f1" and row["alone_f1"] is not None:
+                bars.append(plots.Bar(f"{row['name']}, encoder alone", scale * row["alone_f1"]))
+        if bars:
+            yield plots.bars(bars, title)
 
 
 def _sweeps(rows: Sequence[Record]) -> Iterator[Markup]:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -20,6 +20,13 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+
+
+class Bar(NamedTuple):
+    name: str
+    value: float
+    spread: float = 0
+    best: bool = False
 
 
 def lines(series: Mapping[str, Points], x_title: str, y_title: str) -> Markup:
@@ -52,11 +59,13 @@ def curves(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> Iterator[M
             yield lines(drawn, "Epoch", title)
 
 
-def bars(names: Sequence[str], values: Sequence[float], spreads: Sequence[float], title: str) -> Markup:
-    """Horizontal bars, the first on top, each with its value and a whisker of its spread."""
+def bars(rows: Sequence[Bar], title: str) -> Markup:
+    """Horizontal bars, the first on top, each with its value and a whisker of its spread. The best is darker."""
+    names, values, spreads, best = zip(*rows, strict=True)
+    colours = ["#2f6fad" if own else "#9cc3e6" for own in best]
 
     def draw(axes: "Axes") -> None:
-        drawn = axes.barh(range(len(names)), values, xerr=spreads if any(spreads) else None, color="#7fb2dd")
+        drawn = axes.barh(range(len(names)), values, xerr=spreads if any(spreads) else None, color=colours)
         axes.bar_label(drawn, [f"{value:,.{0 if value >= 1000 else 1}f}" for value in values], padding=3)
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel=title, ylim=(len(names) - 0.4, -0.6))

@@ -1,20 +1,22 @@
-"""A benchmark's rows as tables of plain text, and those as Markdown, LaTeX and CSV."""
+"""A benchmark's rows as tables of plain text, with the verdict and the notes that go with each."""
 
-import csv
-import io
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lowres_ner.report.pages import NOTHING, duration, percent
+from lowres_ner.report.summary import Record, difference
 
-Record = Mapping[str, Any]
+BEST = "(best)"
 
 
 class Table(NamedTuple):
+    """`best` is the index of the winning row, and `verdict` says how sure its lead is."""
+
     title: str
     head: list[str]
     body: list[list[str]]
+    best: int | None
+    verdict: str
     notes: list[str]
 
 
@@ -25,7 +27,9 @@ def _optional(key: str, show: Callable[[Any], str]) -> Callable[[Record], str]:
 def _f1(row: Record) -> str:
     if not row["seeds_finished"]:
         return str(row["status"])
-    return percent(row["f1"]) + ("" if row["deviation"] is None else f" ± {percent(row['deviation'])}")
+    if not (deviation := row["deviation"]):
+        return percent(row["f1"])
+    return f"{percent(row['f1'])} ± {percent(deviation) if deviation >= 0.0005 else '<0.1'}"
 
 
 def _seeds(row: Record) -> str:
@@ -39,14 +43,19 @@ def _published(figures: Record) -> str:
 
 
 _COLUMNS: Mapping[str, Callable[[Record], str]] = {
-    "System": lambda row: row["name"],
-    "Seeds": _seeds,
+    "System": lambda row: f"{row['name']} {BEST}" if row["best"] else row["name"],
+    "F1": _f1,
+    "Encoder alone": _optional("alone_f1", percent),
+    "Token F1": _optional("token_f1", percent),
+    "Token F1, encoder alone": _optional("alone_token_f1", percent),
     "P": _optional("precision", percent),
     "R": _optional("recall", percent),
-    "F1": _f1,
     "Difference": _optional("paired", lambda test: f"{100 * test['difference']:+.1f}"),
     "p": _optional("paired", lambda test: f"{test['p_value']:.2g}"),
     "Valid F1": _optional("valid_f1", percent),
+    "Valid F1, encoder alone": _optional("alone_valid_f1", percent),
+    "Valid token F1": lambda row: percent(row["valid_token_f1"] if row["valid_f1"] is None else None),
+    "Seeds": _seeds,
     "Training": _optional("training_seconds", duration),
     "Tagging words/s": _optional("words_per_second", "{:,.0f}".format),
     "MB": _optional("size_bytes", lambda size: f"{size / 1e6:,.1f}"),
@@ -57,81 +66,49 @@ _COLUMNS: Mapping[str, Callable[[Record], str]] = {
 
 def table(corpus: str, rows: Sequence[Record]) -> Table:
     """The table of one corpus, without the columns that would be empty."""
-    columns = {name: [_one_line(show(row)) for row in rows] for name, show in _COLUMNS.items()}
+    columns = {name: [one_line(show(row)) for row in rows] for name, show in _COLUMNS.items()}
     columns = {name: cells for name, cells in columns.items() if set(cells) != {NOTHING} or name == "F1"}
-    notes = ["Strict entity scores on the test split: the mean over seeds, ± the standard deviation if several."]
-    if "Difference" in columns:
-        reference = rows[0]["reference"]
-        notes.append(f'Difference and p: the paired test against "{reference}", on the seeds in common.')
-    if any(run.get("starter") for row in rows for run in row["runs"]):
-        notes.append("This is model-written demonstration data. Its scores say nothing about real text.")
-    sources = dict.fromkeys(row["published"]["source"] for row in rows if row["published"])
-    notes += [f"Published figures, not measured here: {source}" for source in sources]
-    notes += dict.fromkeys(
-        f"{row['name']}: {run['status']}: {run['reason']}" for row in rows for run in row["runs"] if run["reason"]
-    )
     body = [list(cells) for cells in zip(*columns.values(), strict=True)]
-    return Table(_one_line(corpus), list(columns), body, [_one_line(note) for note in notes])
+    best = next((number for number, row in enumerate(rows) if row["best"]), None)
+    verdict = "" if best is None else one_line(_verdict(rows[best], rows))
+    return Table(one_line(corpus), list(columns), body, best, verdict, list(dict.fromkeys(map(one_line, _notes(rows)))))
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def to_markdown(title: str, note: str, tables: Sequence[Table]) -> str:
-    def escape(text: str) -> str:
-        return re.sub(r"[\\`*\[\]<>|&$~]|(?<!\w)_|_(?!\w)", r"\\\g<0>", text)
-
-    blocks = [f"# {escape(_one_line(title))}", escape(note.strip())]
-    for own in tables:
-        rule = [":--", *["--:"] * (len(own.head) - 1)]
-        lines = ("| " + " | ".join(map(escape, cells)) + " |" for cells in (own.head, rule, *own.body))
-        notes = (f"- {escape(line)}" for line in own.notes)
-        blocks += [f"## {escape(own.title)}", "\n".join(lines), "\n".join(notes)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-_LATEX = str.maketrans(
-    {mark: "\\" + mark for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$", NOTHING: "--"}
-    # After the \\ or \midrule that ends a row, these would be read as its argument.
-    | {"[": "{[}", "*": "{*}"}
-)
+def _verdict(best: Record, rows: Sequence[Record]) -> str:
+    second = next(row for row in rows if row["name"] == best["lead"]["runner_up"])
+    own, other = percent(best["valid_f1"]), percent(second["valid_f1"])
+    if own == other:
+        choice = f'"{best["name"]}" is level with "{second["name"]}" as the best by validation F1 ({own}).'
+    else:
+        choice = f'"{best["name"]}" is the best by validation F1 ({own}), ahead of "{second["name"]}" ({other}).'
+    if test := best["lead"]["paired"]:
+        return f"{choice} On the test split it {difference(test)}."
+    return f"{choice} The two share no test split, so its lead may be chance."
 
 
-def to_latex(title: str, note: str, tables: Sequence[Table]) -> str:
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
-
-    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
-    for own in tables:
-        caption = _one_line(" ".join([f"{title}: {own.title}.", note, *own.notes]))
-        lines += [
-            r"\begin{table}\centering",
-            rf"\caption{{{caption.translate(_LATEX)}}}",
-            rf"\resizebox{{\linewidth}}{{!}}{{\begin{{tabular}}{{l{'r' * (len(own.head) - 1)}}}",
-            r"\toprule",
-            line(own.head),
-            r"\midrule",
-            *map(line, own.body),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\end{table}",
-        ]
-    return "\n".join(lines) + "\n"
-
-
-def to_csv(rows: Sequence[Record]) -> str:
-    """Unrounded, with scores as fractions."""
-    own = ["corpus", "name", "status", "seeds_finished", "precision", "recall", "f1", "deviation", "valid_f1"]
-    own += ["training_seconds", "words_per_second", "size_bytes", "pieces_per_word", "reference"]
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow([*own, "difference", "p_value", "published_f1"])
+def _notes(rows: Sequence[Record]) -> Iterator[str]:
+    yield (
+        "F1, P and R are exact entity scores on the test split: the mean over seeds, ± the standard deviation. "
+        "Token F1 is on the corpus's tokens, as papers report it."
+    )
+    if any(row["alone_valid_f1"] is not None for row in rows):
+        yield "Encoder alone: an ensemble's fine-tuned encoder, without the other members."
+    if any(row["paired"] for row in rows):
+        yield f'Difference and p: the paired test against "{rows[0]["reference"]}", on the seeds in common.'
+    if same := [f'"{row["name"]}"' for row in rows if row["deviation"] == 0]:
+        yield f"Every seed gave the same F1 for {', '.join(same)}. That does not make it certain on other text."
     for row in rows:
-        test, published = row["paired"] or {}, row["published"] and round(row["published"]["f1"] / 100, 6)
-        cells = [*(row[key] for key in own), test.get("difference"), test.get("p_value"), published]
-        # A spreadsheet would run such a name as a formula.
-        writer.writerow(f"'{c}" if isinstance(c, str) and re.match(r"\s*[=+\-@]", c) else c for c in cells)
-    return out.getvalue()
+        if row["published"]:
+            yield f"Published figures, not measured here: {row['published']['source']}"
+        for run in row["runs"]:
+            if run.get("starter"):
+                yield "This is model-written demonstration data. Its scores say nothing about real text."
+            if older := run.get("older_release"):
+                settings = "".join(f", {key}={value}" for key, value in older["other_settings"].items())
+                yield f"{row['name']}: trained by an older release, with its defaults and its splits{settings}."
+            if run["reason"]:
+                yield f"{row['name']}: {run['status']}: {run['reason']}"

@@ -161,5 +161,7 @@ def test_no_two_types_on_a_page_share_a_colour():
 
 @pytest.mark.parametrize(("values", "spreads"), [([0, 0], [0, 0]), ([1, 2], [5, 0])])
 def test_bars_have_no_axis_below_zero(values, spreads):
-    ticks = re.findall(r">([-\N{MINUS SIGN}]?[\d.]+)</text>", plots.bars(["a", "b"], values, spreads, "F1"))
+    ticks = re.findall(
+        r">([-\N{MINUS SIGN}]?[\d.]+)</text>", plots.bars(list(map(plots.Bar, "ab", values, spreads)), "F1")
+    )
     assert ticks[0] in ("0", "0.0")

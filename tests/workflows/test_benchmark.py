@@ -1,14 +1,17 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import lowres_ner
 from lowres_ner.benchmarking import worker
-from lowres_ner.benchmarking.grid import read_grid, rows
+from lowres_ner.benchmarking.grid import read_grid
+from lowres_ner.benchmarking.rows import rows
 from lowres_ner.errors import EncoderUnavailable, UsageError
 from lowres_ner.text import Document, Span
 
@@ -57,6 +60,16 @@ def started(monkeypatch):
     return calls
 
 
+def markdown_rows(text):
+    head, _, *body = ([cell.strip() for cell in line[1:-1].split(" | ")] for line in re.findall(r"(?m)^\|.*", text))
+    return {cells[0]: dict(zip(head, cells, strict=False)) for cells in body}
+
+
+def edit_metrics(folder, **changes):
+    path = Path(folder) / "metrics.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+
+
 def test_a_grid_gives_every_format_with_means_and_the_paired_test(cli, started):
     result = cli("benchmark", "grid.toml", "--out", "out")
     assert result.exit_code == 0
@@ -70,6 +83,8 @@ def test_a_grid_gives_every_format_with_means_and_the_paired_test(cli, started):
     assert r"=blind \<b\>\|\_\$x\$" in files[".md"]
     assert r"\textless{}b\textgreater{}\textbar{}\_\$x\$" in files[".tex"]
     assert list(csv.DictReader(files[".csv"].splitlines()))[1]["name"].startswith("'=")
+    assert "± 0.0" not in files[".md"] and 'Every seed gave the same F1 for "crf"' in files[".md"]
+    assert files[".tex"].count("rule\n") == 3 and "hline" not in files[".tex"]
     assert "<b>|" not in files[".html"]
     assert "Test F1 by options.iterations" in files[".html"]
     assert all("73.67" in files[suffix] for suffix in (".md", ".tex", ".html"))
@@ -90,7 +105,7 @@ def test_tables_only_and_a_dry_run_train_nothing(cli, started):
     assert not Path("out").exists()
     lowres_ner.benchmark(CRF, "out")
     table = cli("benchmark", "grid.toml", "--out", "out", "--tables-only").stdout
-    assert "| crf | 1 of 2 | 100.0 |" in table
+    assert {"F1": "100.0", "Seeds": "1 of 2"}.items() <= markdown_rows(table)["crf"].items()
     assert table.count("not run") == 3
     assert len(started) == 1
 
@@ -111,7 +126,7 @@ def test_a_failed_cell_leaves_the_rest_to_run_in_their_own_processes(cli):
     assert result.exit_code == 1
     assert "failed: absent.conll" in result.stdout
     assert "failed: options.iterations is 0" in result.stdout
-    assert "| crf, options.iterations=9 | 1 | 100.0 |" in result.stdout
+    assert markdown_rows(result.stdout)["crf, options.iterations=9"]["F1"] == "100.0"
 
 
 def test_a_killed_cell_shows_as_failed(monkeypatch):
@@ -184,8 +199,78 @@ def test_someone_elses_results_are_not_overwritten():
         lowres_ner.benchmark(CRF, ".")
 
 
+def test_a_table_that_someone_has_edited_is_not_overwritten(started):
+    lowres_ner.benchmark(CRF, "out")
+    Path("out/results.tex").write_text("my wording")
+    with pytest.raises(UsageError, match=r"results\.tex"):
+        lowres_ner.benchmark(CRF | {"seeds": 1}, "out")
+    assert (Path("out/results.tex").read_text(), len(started)) == ("my wording", 1)
+
+
+def test_the_best_by_validation_is_marked_and_tested_against_the_runner_up(started):
+    blind = {"name": "blind", "recipe": "crf", "settings": {"options.l1": 1000}}
+    others = [{"name": f"l2={l2}", "recipe": "crf", "settings": {"options.l2": l2}} for l2 in (0.2, 0.3)]
+    grid = {"lang": "und", "data": "corpus.jsonl", "cells": [blind, *others]}
+    folder = Path("out/cells", lowres_ner.benchmark(grid, "out")["rows"][1]["runs"][0]["folder"])
+    edit_metrics(folder, valid={"f1": 0.9, "token_f1": 0.9})
+    found = lowres_ner.benchmark(grid, "out")["rows"]
+    assert [(row["best"], row["reference"]) for row in found] == [(False, "l2=0.3")] * 2 + [(True, "l2=0.3")]
+    assert found[2]["lead"]["runner_up"] == "l2=0.2"
+    text = Path("out/results.md").read_text("utf-8")
+    assert 'ahead of "l2=0.2" (90.0). On the test split it scores the same.' in text
+    assert "l2=0.3 (best)" in markdown_rows(text)
+
+
+def test_every_format_shows_the_encoder_alone_beside_an_ensemble(started):
+    lowres_ner.benchmark(CRF, "out")
+    edit_metrics(*Path("out").glob("cells/*/"), members=[{"valid_f1": 0.711, "test_f1": 0.722, "test_token_f1": 0.733}])
+    lowres_ner.benchmark(CRF, "out")
+    for path in Path("out").glob("results.*"):
+        digits = path.read_text("utf-8").replace(".", "")
+        assert all(re.search(rf"\b0?{figure}\b", digits) for figure in (711, 722, 733)), path
+
+
+@pytest.fixture
+def stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).parents[1] / "stored" / "format-1", tmp_path / "stored"))
+    return {"lang": "ug", "data": "corpus.jsonl", "recipes": "crf", "seeds": [0, 1]}
+
+
+def test_an_older_releases_cell_is_shown_but_never_joined_with_new_ones(stored, started):
+    (older,) = Path("benchmark/cells").iterdir()
+    (row,) = lowres_ner.benchmark(stored, "benchmark", tables_only=True)["rows"]
+    assert (row["seeds_finished"], row["token_f1"], row["valid_f1"], row["valid_token_f1"]) == (1, 1, None, 1)
+    assert "older release" in Path("benchmark/results.md").read_text("utf-8")
+    lowres_ner.benchmark(stored | {"seeds": 1}, "benchmark")
+    (row,) = lowres_ner.benchmark(stored, "benchmark", tables_only=True)["rows"]
+    assert [run["status"] for run in row["runs"]] == ["not run", "finished"]
+    with pytest.raises(UsageError, match="row of their own"):
+        lowres_ner.benchmark(stored | {"cells": [{"name": "a", "runs": list(older.parent.glob("*/"))}]}, "benchmark")
+
+
+def test_an_older_cells_exact_score_is_measured_from_its_predictions(stored):
+    (path,) = Path("benchmark/cells").glob("*/test.predictions.jsonl")
+    (record,) = lowres_ner.read(path)
+    first, second = record.entities
+    record = replace(record, tokens=[(span.start, span.end) for span in record.entities])
+    corpus = [record if own.text == record.text else own for own in lowres_ner.read("corpus.jsonl")]
+    lowres_ner.write(corpus, "corpus.jsonl", force=True)
+    lowres_ner.write([record.with_entities([replace(first, end=first.end - 1), second])], path, force=True)
+    (row,) = lowres_ner.benchmark(stored, "benchmark", tables_only=True)["rows"]
+    assert (row["f1"], row["token_f1"]) == (0.5, 1)
+
+
+def test_an_older_cell_fills_no_row_of_other_settings_or_labels(stored):
+    def status(**changes):
+        return lowres_ner.benchmark(stored | changes, "benchmark", tables_only=True)["rows"][0]["status"]
+
+    assert (status(), status(settings={"options.l2": 2})) == ("finished", "not run")
+    Path("corpus.jsonl").write_bytes(Path("corpus.jsonl").read_bytes().replace(b"PER", b"WHO"))
+    assert status() == "not run"
+
+
 def test_finished_cells_correct_the_estimate(cli, started):
     lowres_ner.benchmark(CRF, "out")
     (path,) = Path("out").glob("cells/*/metrics.json")
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"training": {"seconds": 3600}}))
+    edit_metrics(path.parent, training={"seconds": 3600})
     assert "5 to run. Estimated time: 5.0 h" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
