@@ -1,4 +1,4 @@
-"""Tibetan. Nothing marks its words, so the model tags syllables."""
+"""Tibetan. Nothing marks its words, so the model tags syllables, each with its tsheg."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from lowres_ner.plugin import Language, Piece, Script, whole_words
 from lowres_ner.text import SENTENCE_END, WORD
-from lowres_ner_bo import stacks
+from lowres_ner_bo import stacks, syllables
 
 # The block without its digits, astrological signs and the composed letters that normalisation takes apart.
 _LETTERS = "".join(
@@ -22,13 +22,18 @@ _STACK = re.compile(stacks.STACK)
 
 
 def extract(counts: Mapping[str, int], min_count: int) -> list[Piece]:
-    """The text's syllables, commonest first, then the stacks of letters that spell rarer ones."""
+    """The text's syllables, commonest first, then the stacks of letters that spell rarer ones.
+
+    Each syllable comes with its tsheg and without, since WordPiece cuts every tsheg loose.
+    """
     found: Counter[Piece] = Counter()
+    bare: Counter[str] = Counter()
     for form, count in counts.items():
+        bare[form.removesuffix(stacks.TSHEG)] += count
         for stack in _STACK.finditer(form):
             found[Piece(stack[0], initial=stack.start() == 0)] += count
     common = sorted((piece for piece in found if found[piece] >= min_count), key=lambda p: (-found[p], p))
-    return list(dict.fromkeys(whole_words(counts, min_count) + common))
+    return list(dict.fromkeys(whole_words({**counts, **bare}, min_count) + common))
 
 
 TIBETAN = Language(
@@ -36,8 +41,11 @@ TIBETAN = Language(
     name="Tibetan",
     scripts=(Script("Tibt", _LETTERS, spaced=False, encoder="cino"),),
     rules=stacks.RULES,
-    word=f"{stacks.WORD}|{WORD}",
+    word=f"{syllables.WORD}|{WORD}",
     separator=stacks.TSHEG,
+    keep_separator=True,
+    normalization_version=2,
+    earlier_versions={1: {"word": f"{syllables.WORD_VERSION_1}|{WORD}", "keep_separator": False}},
     sentence_end=f"{SENTENCE_END}|{_SILENT_SHAD}",
     cautions={
         "[\ue000-\uf8ff]": "the text has private-use characters, as some PDFs give for stacks of letters. "

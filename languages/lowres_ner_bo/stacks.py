@@ -1,4 +1,4 @@
-"""Tibetan spelling: the order within a stack of letters, and where a particle leaves its syllable."""
+"""Tibetan spelling: variant signs, and the order within a stack of letters."""
 
 import unicodedata
 
@@ -12,6 +12,7 @@ _SUBJOINED = r"\u0F8D-\u0FBC"
 _SIGNS = r"\u0F39\u0F71-\u0F84\u0F86\u0F87"
 _BASE = r"\u0F40-\u0F6C\u0F88-\u0F8C"
 STACK = f"[{_BASE}][{_SUBJOINED}{_SIGNS}]*"
+IN_SYLLABLE = f"[{_BASE}{_SUBJOINED}{_SIGNS}]"
 
 
 def _place(mark: str) -> int:
@@ -55,11 +56,3 @@ RULES = (
     rules.DIGITS,
     rules.FULLWIDTH,
 )
-
-# Only a lexicon could tell the particles ས and ར from a word's own last letter, so both are cut off wherever
-# they could be one, and the model decides. After a final ག ང བ or མ, a ས is always part of the word.
-_IN_SYLLABLE = f"[{_BASE}{_SUBJOINED}{_SIGNS}]"
-_A_CHUNG = "འིས|འི|འོ|འང|འམ"
-_SA = f"(?<!{_IN_SYLLABLE}[གངབམ])ས|(?<=(?<!{_IN_SYLLABLE})[དམའ][གངབམ])ས"
-_PARTICLES = f"(?:(?:{_A_CHUNG}){{1,2}}|ར|{_SA})(?!{_IN_SYLLABLE})"
-WORD = f"(?<={_IN_SYLLABLE}){_PARTICLES}|{_IN_SYLLABLE}+?(?={_PARTICLES}|(?!{_IN_SYLLABLE}))|{SHAD}++"

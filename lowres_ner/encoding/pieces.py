@@ -1,9 +1,28 @@
 """From word forms to the encoder's piece ids."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from tokenizers import Tokenizer
+
+
+def without_word_marks(tokenizer: Tokenizer) -> Tokenizer:
+    """A copy of the tokenizer that puts no word-start mark (▁ or Ġ) before a word, for a script without spaces.
+
+    The encoder learned such a script from running text, where no mark stands between syllables. The change is
+    saved with the tokenizer, so plain transformers gives the same pieces for split words.
+    """
+
+    def unmarked(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("type") == "Metaspace":
+            return node | {"prepend_scheme": "never"}
+        return node | {"add_prefix_space": False} if node.get("type") == "ByteLevel" else node
+
+    spec = json.loads(tokenizer.to_str())
+    spec["pre_tokenizer"] = json.loads(json.dumps(spec["pre_tokenizer"]), object_hook=unmarked)
+    return Tokenizer.from_str(json.dumps(spec))
 
 
 class PieceEncoder:

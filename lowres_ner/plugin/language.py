@@ -53,7 +53,8 @@ class Language:
     `variants` turn a normalised word into the way that it is often mistyped, for data augmentation.
     Raise `normalization_version` whenever the words change, and put the old values of the changed fields
     into `earlier_versions`, so that stored models keep reading text as they did.
-    `separator` is the character that usually parts words; no rule may look across it.
+    `separator` is the character that usually parts words; no rule may look across it. With `keep_separator`,
+    a word's form ends with the separator that follows it, which its offsets still leave out.
     `cautions` maps a pattern to the warning that the first text to match it gets.
     """
 
@@ -75,6 +76,7 @@ class Language:
     sentence_end: str = SENTENCE_END
     punctuation: str = edges.PUNCTUATION
     separator: str = " "
+    keep_separator: bool = False
     cautions: Mapping[str, str] = field(default_factory=dict)
     lexicon: Lexicon = field(default_factory=Lexicon)
     morphology: Morphology | None = None
@@ -222,5 +224,5 @@ class Language:
         key = (script.code if script.rules or convert else None, to if convert else None)
         if key not in self._splitters:
             rules, plain = (*self.rules, *script.rules), [known.plain for known in self.scripts]
-            self._splitters[key] = Splitter(rules, self.word, plain, self.separator, convert)
+            self._splitters[key] = Splitter(rules, self.word, plain, self.separator, self.keep_separator, convert)
         return self._splitters[key]

@@ -4,11 +4,12 @@ from lowres_ner.text import shared_rules as rules
 from lowres_ner.text.document import Document, Offsets, Source, Span
 from lowres_ner.text.rewrite import Rewritten, Rule
 from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet, cased_like
-from lowres_ner.text.splitting import SENTENCE_END, WORD
+from lowres_ner.text.splitting import GAPS, SENTENCE_END, WORD
 from lowres_ner.text.tags import spans_to_tags, tag_names, tags_to_spans
 from lowres_ner.text.words import Words
 
 __all__ = [
+    "GAPS",
     "RIGHT_TO_LEFT",
     "SCRIPT_CODES",
     "SENTENCE_END",

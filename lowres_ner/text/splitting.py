@@ -1,6 +1,7 @@
 """Cutting a text into normalised words and into sentences."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
@@ -46,7 +47,7 @@ _CACHED_CHUNKS, _CACHED_LENGTH = 100_000, 48
 _Found = tuple[tuple[str, int, int], ...]
 
 
-def _remembering(convert: Callable[[str], str]) -> Callable[[str], str]:
+def _cached(convert: Callable[[str], str]) -> Callable[[str], str]:
     """The conversion with a bounded cache. A word that would come out empty stays as it is."""
     cached = lru_cache(_CACHED_CHUNKS)(convert)
     return lambda word: (cached(word) if len(word) <= _CACHED_LENGTH else convert(word)) or word
@@ -65,10 +66,11 @@ class Splitter:
         word: str,
         plain: Iterable[str],
         separator: str,
+        keep_separator: bool,
         convert: Callable[[str], str] | None,
     ) -> None:
-        self._rules, self._separator = rules, separator
-        self._convert = convert and _remembering(convert)
+        self._rules, self._separator, self._keep_separator = rules, separator, keep_separator
+        self._convert = convert and _cached(convert)
         # Whatever the pattern says, a mark stays with its base.
         self._word = compile_pattern(rf"(?:{word})\p{{M}}*+")
         choices = [f"[{re.escape(letters + _ALWAYS_PLAIN)}]*+" for letters in plain if letters]
@@ -80,14 +82,18 @@ class Splitter:
         if self._convert is None:
             return normal
         words = self.words(normal.text)
-        return normal.edited(list(zip(words.starts, words.ends, words.forms, strict=True)))
+        forms = (form.removesuffix(self._separator) for form in words.forms)
+        return normal.edited(list(zip(words.starts, words.ends, forms, strict=True)))
 
     def words(self, text: str) -> Words:
         forms: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
         seen, position = self._seen, 0
-        for chunk in text.split(self._separator):
+        chunks, gap = text.split(self._separator), 1
+        if self._keep_separator:
+            chunks, gap = [*(chunk + self._separator for chunk in chunks[:-1]), chunks[-1]], 0
+        for chunk in chunks:
             found = seen.get(chunk)
             if found is None:
                 found = self._split(chunk)
@@ -99,16 +105,23 @@ class Splitter:
                 forms.append(form)
                 starts.append(position + start)
                 ends.append(position + end)
-            position += len(chunk) + 1
+            position += len(chunk) + gap
         return Words(forms, starts, ends)
 
     def _spell(self, normal: str) -> list[tuple[str, int, int]]:
         """The words of a normalised text, transliterated unless they are part of an address."""
         found = [(match[0], *match.span()) for match in self._word.finditer(normal)]
-        if self._convert is None:
-            return found
-        kept = {index for span in addresses(normal) for index in range(*span)}
-        return [(form if start in kept else self._convert(form), start, end) for form, start, end in found]
+        if self._convert:
+            kept = {index for span in addresses(normal) for index in range(*span)}
+            found = [(form if start in kept else self._convert(form), start, end) for form, start, end in found]
+        if self._keep_separator:
+            found = [(form + self._following(normal, end), start, end) for form, start, end in found]
+        return found
+
+    def _following(self, normal: str, end: int) -> str:
+        """The separator, if it follows a word of letters here. Numbers and punctuation stay bare."""
+        follows = normal.startswith(self._separator, end) and unicodedata.category(normal[end - 1])[0] in "LM"
+        return self._separator if follows else ""
 
     def _split(self, chunk: str) -> _Found:
         if self._is_plain(chunk):

@@ -23,8 +23,12 @@ LANGUAGES = registry.languages
         ("mn", "Д.Бат ХК-ийн АНУ-Хятад TV-ээр XXзуун", "Д . Бат ХК -ийн АНУ - Хятад TV -ээр XXзуун"),
         ("mn", "ᠬᠠᠨ\u180eᠠ\u202fᠶᠢᠨ ᠨᠣᠮ\u180eᠤᠨ᠃", "ᠬᠠᠨ\u180eᠠ \u180eᠶᠢᠨ ᠨᠣᠮ \u180eᠤᠨ ᠃"),
         ("kk", "2,5% 5-ші єылым", "2,5 % 5 -ші ғылым"),
-        ("bo", "ལྷ་སར་ཕྱིན།", "ལྷ ས ར ཕྱིན །"),
-        ("bo", "སྒྲོལ་མས་གྲྭའི་ཁམས་དགས་པའིའོ", "སྒྲོལ མ ས གྲྭ འི ཁམས དག ས པ འིའོ"),
+        ("bo", "ལྷ་སར་ཕྱིན།", "ལྷ་ ས ར་ ཕྱིན །"),
+        ("bo", "སྒྲོལ་མས་གྲྭའི་ཁམས་དགས་པའིའོ", "སྒྲོལ་ མ ས་ གྲྭ འི་ ཁམས་ དགས་ པ འིའོ"),
+        ("bo", "དཔལ་འབྱོར་བཀྲ་ཤིས་ཆོས་ནས་དཀར", "དཔལ་ འབྱོར་ བཀྲ་ ཤིས་ ཆོས་ ནས་ དཀར"),
+        ("bo", "ཤྲཱིས་༢༠་་་དང༌། ", "ཤྲཱི ས་ 20 དང་ །"),
+        ("und", "ရန်ကုန်သို့ကမ္ဘာသင့်အင်္ဂလိပ်၂၀", "ရန် ကုန် သို့ ကမ္ဘာ သင့် အင်္ဂ လိပ် 20"),
+        ("und", "ไปเรา ភ្នំពេញ", "ไป เรา ភ្នំ ពេ ញ"),
         ("und", "我住在拉萨 Lhasa", "我 住 在 拉 萨 Lhasa"),
         ("und", "አበበ፡ሄደ፡፡", "አበበ ሄደ ፡፡"),
         ("und", "हिन्दी བཀྲ་ཤིས ที่นี่ 𞤀𞤣", "हिन्दी བཀྲ ཤིས ที่ นี่ 𞤀𞤣"),
@@ -43,6 +47,22 @@ def test_any_string_gives_ordered_words_and_a_stable_normal_form(code, text):
     assert edges == sorted(edges)
     assert all(form.split() == [form] for form in words.forms)
     assert language.normalize(normal).text == normal
+
+
+def test_a_syllable_has_its_tsheg_but_its_offsets_do_not():
+    words = LANGUAGES["bo"].words("ལྷ་སར་ཕྱིན")
+    assert list(zip(words.starts, words.ends, strict=True)) == [(0, 2), (3, 4), (4, 5), (6, 10)]
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "forms"),
+    [
+        ("bo", "དཔལ་འབྱོར་སྒྲོལ་མས་གྲྭའི་ཁམས་དགས།", "དཔལ འབྱོ ར སྒྲོལ མ ས གྲྭ འི ཁམས དག ས །"),
+        ("und", "ရန်ကုန် \ufedb\ufe98\ufe8e\ufe8f ไป", "ရ န် ကု န် \ufedb\ufe98\ufe8e\ufe8f ไ ป"),
+    ],
+)
+def test_version_1_still_gives_the_words_that_its_models_learned(code, text, forms):
+    assert LANGUAGES[code].at_version(1).words(text).forms == forms.split(" ")
 
 
 def test_a_dropped_mark_stays_within_its_word():
