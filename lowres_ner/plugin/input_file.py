@@ -44,7 +44,8 @@ class InputFile:
 
     Without `labelled`, only the texts are wanted, so unfinished records count too. With `keep_going`, a bad
     record is reported and skipped. With `keep_source`, a record that names its own source keeps it.
-    `options` are those that followed the format's name, as in "conll:tag=4".
+    `options` are those that followed the format's name, as in "conll:tag=4". `page` is the sheet that is being
+    read, in a file that has several.
     """
 
     path: Path
@@ -54,6 +55,7 @@ class InputFile:
     keep_going: bool = False
     keep_source: bool = True
     options: Mapping[str, str] = field(default_factory=dict)
+    page: int | None = None
 
     @cached_property
     def name(self) -> str:
@@ -148,7 +150,7 @@ class InputFile:
             raise DataError(f"this document has over {limit}. {fix}", where)
 
     def at(self, line: int | None) -> Source:
-        return Source(self.name, line)
+        return Source(self.name, line, self.page)
 
     def say(self, kind: str, message: str, line: int | None = None, level: Level = "warning") -> None:
         """Report something about the labels. Whoever wants only the texts is not troubled with it."""

@@ -1,13 +1,14 @@
 """brat's standoff files: NAME.txt holds a text, and NAME.ann its spans."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from lowres_ner.errors import DataError
+from lowres_ner.files import is_hidden
 from lowres_ner.plugin import Finding, Format, InputFile, Match, Output, quote
-from lowres_ner.text import Document, Offsets, Span
+from lowres_ner.text import Document, Offsets, Source, Span
 from lowres_ner_formats import spans as rules
 from lowres_ner_formats.records import BadRecord
 
@@ -29,6 +30,15 @@ def _partner(file: InputFile, suffix: str) -> Path | None:
 def match(file: InputFile) -> Match:
     paired = file.labelled and file.suffix == ".txt" and _partner(file, ".ann")
     return Match.EXACT if file.suffix == ".ann" or paired else Match.NO
+
+
+def in_folder(folder: Path, report: Callable[[Finding], None]) -> list[Path]:
+    found = sorted(path for path in folder.rglob("*.[aA][nN][nN]") if not is_hidden(path))
+    paired = {path.with_suffix("") for path in found}
+    for text in sorted(folder.rglob("*.txt")) if found else ():
+        if text.with_suffix("") not in paired and not is_hidden(text):
+            report(Finding("warning", "record-skipped", "skipped: it has no .ann file.", Source(str(text))))
+    return found
 
 
 def _entries(file: InputFile) -> Iterator[tuple[int, str, Fragments, str]]:
@@ -63,7 +73,8 @@ def read(file: InputFile) -> Iterator[Document]:
     except BadRecord as error:
         raise DataError(str(error), labels.name) from error
     # Git and Notepad change line ends, and brat counts a byte order mark. The spans' own texts show which.
-    readings = (text, text.replace("\r\n", "\n"), "\N{BYTE ORDER MARK}" + text)
+    texts_by_line_end = (text, text.replace("\r\n", "\n"), re.sub("\r?\n", "\r\n", text))
+    readings = (mark + reading for mark in ("", "\N{BYTE ORDER MARK}") for reading in texts_by_line_end)
     fitting = next((r for r in readings if all(_covers(r, entry[2], entry[3]) for entry in entries)), text)
     if fitting != text:
         texts.say("offsets", "the spans fit this text with other line ends or a BOM, so it is read so.", None, "note")
@@ -126,4 +137,4 @@ def files(documents: Iterable[Document], output: Output) -> Iterator[tuple[str, 
     yield "annotation.conf", f"[entities]\n{listed}\n[relations]\n\n[events]\n\n[attributes]\n"
 
 
-FORMAT = Format("brat", "A folder of .txt and .ann files", "", match, read, files=files)
+FORMAT = Format("brat", "A folder of .txt and .ann files", "", match, read, files=files, in_folder=in_folder)

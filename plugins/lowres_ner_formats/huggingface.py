@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,7 @@ from lowres_ner_formats.tags import TagReader
 from lowres_ner_formats.tokens import from_tokens, to_tokens
 
 _TOKENS = ("tokens", "words")
-_TAGS = ("ner_tags", "tags", "ner", "labels")
+_TAGS = ("ner_tags", "tags", "ner", "labels", "ner_tag", "ner_labels")
 _NAME_FILES = ("labels.txt", "label.json", "dataset_info.json")
 
 
@@ -39,12 +39,12 @@ def _names_in(value: Any) -> dict[int, str]:
 
 
 class TaggedRecords:
-    """Makes documents of one file's records of tokens and tags."""
+    """Makes documents of one file's records of tokens and tags. `head` is the first records, as text."""
 
-    def __init__(self, file: InputFile) -> None:
-        self._file = file
+    def __init__(self, file: InputFile, head: str, options: Mapping[str, str] | None = None) -> None:
+        self._file, self._options = file, file.options if options is None else options
         # The first record alone may have too few tags to show the scheme.
-        self._reader = TagReader(file, re.findall(r"\b[BIESLUM]-[A-Za-z]\w+(?=['\" ,])", file.head))
+        self._reader = TagReader(file, re.findall(r"\b[BIESLUM]-[A-Za-z]\w+(?=['\" ,])", head))
         self.finish = self._reader.finish
 
     @cached_property
@@ -62,6 +62,11 @@ class TaggedRecords:
             self._file.name,
         )
 
+    def _key(self, fields: Record, option: str, usual: tuple[str, ...]) -> str | None:
+        if (name := self._options.get(option)) and name not in fields:
+            raise BadRecord(f"this record has no {quote(name)}, but {quote(', '.join(fields), 200)}.")
+        return _key(fields, (name,) if name else usual)
+
     def _tag(self, tag: object) -> str:
         if isinstance(tag, str):
             return tag.strip()
@@ -70,7 +75,8 @@ class TaggedRecords:
         return self._names[tag]
 
     def document(self, fields: Record, line: int) -> Document | None:
-        file, token_key, tag_key = self._file, _key(fields, _TOKENS), _key(fields, _TAGS)
+        file = self._file
+        token_key, tag_key = self._key(fields, "token", _TOKENS), self._key(fields, "tag", _TAGS)
         if token_key is None or not all(isinstance(token, str) for token in fields[token_key]):
             raise BadRecord('this record has no "tokens", a list of strings. Add them.')
         if tag_key is None and unfinished(file, line, "this record has no tags"):
@@ -88,17 +94,21 @@ class TaggedRecords:
         return replace(document, source=own["source"])
 
 
-def match(file: InputFile) -> Match:
-    fields = first_record(file)
+def has_tokens(fields: Record) -> bool:
+    """Whether a record is one of tokens and tags, and not one of a text and its spans."""
     token_key, tag_key = _key(fields, _TOKENS), _key(fields, _TAGS)
     if token_key is None or not all(isinstance(token, str) for token in fields[token_key]):
-        return Match.NO
+        return False
     tagged = tag_key and not any(isinstance(tag, list | dict) for tag in fields[tag_key])
-    return Match.EXACT if tagged or "text" not in fields else Match.NO
+    return bool(tagged) or "text" not in fields
+
+
+def match(file: InputFile) -> Match:
+    return Match.EXACT if has_tokens(first_record(file)) else Match.NO
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    records = TaggedRecords(file)
+    records = TaggedRecords(file, file.head)
     yield from read_records(file, records.document)
     records.finish()
 
@@ -109,4 +119,4 @@ def lines(document: Document, output: Output) -> str:
     return dumps({"id": document.id, "tokens": tokens, "ner_tags": tags} | kept) + "\n"
 
 
-FORMAT = Format("huggingface", "JSONL with tokens and ner_tags", ".jsonl", match, read, lines)
+FORMAT = Format("huggingface", "JSONL with tokens and ner_tags", ".jsonl", match, read, lines, options=("token", "tag"))

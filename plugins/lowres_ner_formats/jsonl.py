@@ -1,7 +1,9 @@
-"""A text and its spans in a JSON record: this project's JSONL, doccano's shapes and Prodigy's."""
+"""A text and its spans in a JSON record: this project's JSONL, doccano's shapes and Prodigy's.
+
+The spans may also be spaCy's, Flair's or those of the transformers pipeline.
+"""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -9,9 +11,11 @@ from typing import Any
 from lowres_ner.plugin import Format, InputFile, Match, Output, quote, record
 from lowres_ner.text import Document, Offsets, Span
 from lowres_ner_formats import spans as rules
+from lowres_ner_formats import units
 from lowres_ner_formats.records import BadRecord, Record, dumps, first_record, identity, is_json, read_records
+from lowres_ner_formats.tags import PREFIXED
 
-_SPAN_KEYS = ("entities", "spans", "label", "labels", "annotations", "ents")
+SPAN_KEYS = ("entities", "spans", "label", "labels", "annotations", "ents")
 _Unit = Callable[[InputFile, int, str, list[Span]], list[Span]]
 
 
@@ -21,16 +25,37 @@ def _span(item: object) -> Span:
             return rules.make_span(start, end, label)
         case {"start_offset": start, "end_offset": end, "label": label}:
             return rules.make_span(start, end, label)
+        case {"start_pos": start, "end_pos": end, "labels": [{"value": label} as best, *_], **rest}:  # Flair
+            return rules.make_span(start, end, label, best.get("confidence"), rest.get("text"))
         case {"start": start, "end": end, **rest}:
-            label = rest.get("label", rest.get("type"))
+            label = next((rest[key] for key in ("label", "type", "entity_group", "entity") if key in rest), None)
             return rules.make_span(start, end, label, rest.get("score"), rest.get("text"))
     raise BadRecord(f'{quote(item)} is not a span. Write {{"start": 0, "end": 5, "label": "PER"}}.')
 
 
+def _is_class(item: object) -> bool:
+    return isinstance(item, str) or (isinstance(item, dict) and item.keys() == {"value", "confidence"})
+
+
+def _join_subwords(text: str, items: list[Any]) -> list[Any]:
+    """Whole entities, if these are the tagged subwords of a transformers pipeline that does not aggregate them."""
+    if not all(isinstance(item, dict) and "entity" in item and "word" in item for item in items):
+        return items
+    joined: list[Record] = []
+    for span in map(_span, items):
+        prefix, label = (found[1], found[2]) if (found := PREFIXED.fullmatch(span.label)) else ("I", span.label)
+        last = joined[-1] if joined else {}
+        if prefix in "IMEL" and last.get("label") == label and not text[last["end"] : span.start].strip():
+            last["end"] = span.end
+        elif span.label != "O":
+            joined.append({"start": span.start, "end": span.end, "label": label, "score": span.score})
+    return joined
+
+
 def _span_key(fields: Record) -> str | None:
     """The key that holds the spans. Another of these keys may hold the classes of the whole text."""
-    lists = [key for key in _SPAN_KEYS if isinstance(fields.get(key), list)]
-    filled = [key for key in lists if any(not isinstance(item, str) for item in fields[key])]
+    lists = [key for key in SPAN_KEYS if isinstance(fields.get(key), list)]
+    filled = [key for key in lists if not all(map(_is_class, fields[key]))]
     if len(filled) > 1:
         raise BadRecord(f'both "{filled[0]}" and "{filled[1]}" hold spans. Keep one of them.')
     return next(iter(filled or lists), None)
@@ -71,7 +96,7 @@ def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Docume
     spans: list[Span] = []
     with rules.if_wanted(file):
         by_user: dict[str, list[Span]] = {}
-        for item in items:
+        for item in _join_subwords(text, items):
             by_user.setdefault(str(item.get("user")) if isinstance(item, dict) else "", []).append(_span(item))
         spans = unit(file, line, text, rules.one_annotator(file, line, list(by_user.values()) or [[]]))
     tokens = _tokens(fields.get("tokens"), text)
@@ -79,40 +104,13 @@ def _document(file: InputFile, unit: _Unit, fields: Record, line: int) -> Docume
     return Document(text, spans, tokens=tokens, **identity(file, line, fields, used))
 
 
-def _utf16(file: InputFile, line: int, text: str, spans: list[Span]) -> list[Span]:
-    return rules.checked(text, rules.from_utf16(text, spans))
-
-
-def _off_edges(text: str, spans: list[Span]) -> int:
-    edges = [edge for span in spans for edge in (span.start, span.end) if 0 < edge < len(text)]
-    blank = sum(text[span.start].isspace() + text[span.end - 1].isspace() for span in spans)
-    return blank + sum(text[edge - 1 : edge + 1].isalnum() for edge in edges)
-
-
-def _doccano_unit(file: InputFile, line: int, text: str, spans: list[Span]) -> list[Span]:
-    """doccano's editor counts UTF-16 units, but scripts that write its format count code points."""
-    if not rules.units_differ(text, spans):
-        return rules.checked(text, spans)
-    readings = {}
-    with suppress(BadRecord):
-        readings["UTF-16 units"] = _utf16(file, line, text, spans)
-    with suppress(BadRecord):
-        readings["code points"] = rules.checked(text, spans)
-    if not readings:
-        return rules.checked(text, spans)
-    faults = {unit: _off_edges(text, reading) for unit, reading in readings.items()}
-    best, *tied = (unit for unit in readings if faults[unit] == min(faults.values()))
-    if tied:
-        raise BadRecord(
-            "these offsets could count UTF-16 units or code points, which differ after an emoji. Pass "
-            "--format doccano-utf16 if they were made in doccano's editor, or else --format jsonl."
-        )
-    file.say("utf-16", f"these offsets fit the words as {best}, and are read so.", line, "note")
-    return readings[best]
-
-
 def _read(unit: _Unit, file: InputFile) -> Iterator[Document]:
     return read_records(file, partial(_document, file, unit))
+
+
+def span_document(file: InputFile, fields: Record, line: int) -> Document | None:
+    """The document of a record with a text and its spans, which may come from any kind of file."""
+    return _document(file, units.by_quoted_text, fields, line)
 
 
 def _match(file: InputFile) -> Match:
@@ -136,10 +134,17 @@ def _lines(document: Document, output: Output) -> str:
     return dumps(record(document)) + "\n"
 
 
-_read_code_points = partial(_read, rules.in_either_unit)
+_read_code_points = partial(_read, units.by_quoted_text)
 FORMATS = [
     Format("jsonl", "A JSON object a line, with text and entities", ".jsonl", _match, _read_code_points, _lines),
     Format("prodigy", "Prodigy's JSONL", read=_read_code_points),
-    Format("doccano", "doccano's JSONL", match=_match_doccano, read=partial(_read, _doccano_unit)),
-    Format("doccano-utf16", "doccano's JSONL, counting UTF-16 units", read=partial(_read, _utf16)),
+    Format(
+        "doccano", "doccano's JSONL", match=_match_doccano, read=partial(_read, units.by_word_edges), options=("crlf",)
+    ),
+    Format(
+        "doccano-utf16",
+        "doccano's JSONL, counting UTF-16 units",
+        read=partial(_read, partial(units.by_word_edges, utf16=True)),
+        options=("crlf",),
+    ),
 ]

@@ -3,9 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from copy import copy
 from typing import Any, TypeVar
 
 from lowres_ner.errors import DataError
@@ -14,9 +14,13 @@ from lowres_ner.text import Source
 
 MAX_NESTING = 100
 Record = dict[str, Any]
+R = TypeVar("R")
 T = TypeVar("T")
 
-_START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+# spaCy's examples are pairs: ["text", {"entities": [...]}].
+_PAIR = r'\[\s*+"(?:[^"\\]|\\.)*+"\s*+,\s*+\{'
+_START = re.compile(rf'\s*+(\[\s*+)?(\{{\s*+["}}]|{_PAIR})|\s*+{_PAIR}|\s*+\[\s*+\]\s*$')
+_NOT_BY_LINE = re.compile(rf"\s*+(?!{_PAIR})(\[|\{{[ \t]*[\r\n])")
 _SPACE = re.compile(r"\s*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _TOO_DEEP = f"this record is nested over {MAX_NESTING} levels deep. Flatten it."
@@ -40,8 +44,16 @@ def is_json(file: InputFile) -> bool:
     return bool(_START.match(file.head))
 
 
+def as_record(value: object) -> object:
+    """A pair of a text and its annotations as one record. Any other value stays as it is."""
+    match value:
+        case [str(text), dict(annotations)]:
+            return {**annotations, "text": text}
+    return value
+
+
 def _checked(value: object, raw: str) -> Record:
-    if not isinstance(value, dict):
+    if not isinstance(value := as_record(value), dict):
         raise BadRecord(f"{quote(raw.strip())} is not a JSON object. Each record must be one.")
     if raw.count("[") + raw.count("{") > MAX_NESTING:
         level: list[Any] = [value]
@@ -73,6 +85,14 @@ def _complaint(error: Exception) -> str:
     return f"this is not valid JSON ({detail}). Correct it, or export the file again."
 
 
+def parse_value(raw: str) -> object:
+    """Any JSON value, within the limits of a record."""
+    try:
+        return _checked({"": _DECODER.decode(raw)}, raw)[""]
+    except (ValueError, RecursionError) as error:
+        raise BadRecord(_complaint(error)) from error
+
+
 def _line_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
     for number, line in file.lines():
         # Files that were joined end to end have a byte order mark in the middle.
@@ -85,7 +105,7 @@ def _line_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
 
 def _whole_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
     """The items of a list, or objects that spread over lines, each with the line that it starts on."""
-    text = file.text()
+    text = file.text(check=False)
 
     def skip(position: int) -> int:
         return _SPACE.match(text, position).end()  # type: ignore[union-attr]
@@ -97,7 +117,8 @@ def _whole_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
         while not (text.startswith("]", position) if listed else position == len(text)):
             line, counted = line + text.count("\n", counted, position), position
             value, end = _DECODER.raw_decode(text, position)
-            yield line, value, text[position:end]
+            if file.intact(raw := text[position:end], line):
+                yield line, value, raw
             position = skip(end)
             if listed and text.startswith(",", position):
                 position = skip(position + 1)
@@ -106,31 +127,49 @@ def _whole_values(file: InputFile) -> Iterator[tuple[int, object, str]]:
         if listed and skip(position + 1) < len(text):
             raise json.JSONDecodeError("Extra data", text, skip(position + 1))
     except (ValueError, RecursionError) as error:
-        raise DataError(_complaint(error), file.at(getattr(error, "lineno", line))) from error
+        # The records after this place cannot be found again, so the error is the whole file's.
+        stopped, line = getattr(error, "pos", position), getattr(error, "lineno", line)
+        _quiet(file, keep_going=False).intact(text[stopped : stopped + 1], line)
+        raise DataError(_complaint(error), file.at(line)) from error
+
+
+def _quiet(file: InputFile, keep_going: bool) -> InputFile:
+    """The same file, reporting nothing. It is copied, since a pipe cannot be opened anew."""
+    quiet = copy(file)
+    quiet.report, quiet.keep_going = lambda _: None, keep_going
+    return quiet
 
 
 def first_record(file: InputFile) -> Record:
-    """The first record, to tell the file's shape by. Empty if there is none that can be read."""
-    if is_json(file):
+    """The first record that can be read, to tell the file's shape by. Empty if there is none."""
+    if not is_json(file):
+        return {}
+    start = file.head.find("{")
+    if '"' not in file.head[:start]:
         with suppress(ValueError, RecursionError):
-            return dict(_DECODER.raw_decode(file.head, file.head.index("{"))[0])
-        # It may be longer than the head.
-        with suppress(DataError):
-            value = next(_values(replace(file, keep_going=False)), (0, None))[1]
-            return value if isinstance(value, dict) else {}
+            return dict(_DECODER.raw_decode(file.head, start)[0])
+    # It may be a pair, damaged, or longer than the head.
+    with suppress(DataError):
+        value = as_record(next(_values(_quiet(file, keep_going=True)), (0, None))[1])
+        return value if isinstance(value, dict) else {}
     return {}
 
 
 def _values(file: InputFile) -> Iterator[tuple[int, object, str]]:
-    whole = re.match(r"\s*(\[|\{[ \t]*[\r\n])", file.head)
-    return _whole_values(file) if whole else _line_values(file)
+    return _whole_values(file) if _NOT_BY_LINE.match(file.head) else _line_values(file)
 
 
 def read_records(file: InputFile, build: Callable[[Record, int], T | None]) -> Iterator[T]:
-    """What `build` makes of each record and its line. It may skip one, or raise BadRecord."""
-    for line, value, raw in _values(file):
+    """What `build` makes of each JSON record and its line. It may skip one, or raise BadRecord."""
+    values = ((line, (value, raw)) for line, value, raw in _values(file))
+    return build_each(file, values, lambda found, line: build(_checked(*found), line))
+
+
+def build_each(file: InputFile, rows: Iterable[tuple[int, R]], build: Callable[[R, int], T | None]) -> Iterator[T]:
+    """What `build` makes of each row and its number. A BadRecord is the error of that row alone."""
+    for line, row in rows:
         try:
-            document = build(_checked(value, raw), line)
+            document = build(row, line)
         except BadRecord as error:
             file.refuse("bad-record", str(error), line)
         else:
@@ -145,13 +184,15 @@ def _is_source(value: Any) -> bool:
 
 
 def identity(file: InputFile, line: int, record: Record, used: Collection[str]) -> Record:
-    """A record's `id`, `meta` and `source`. Keys that the format has not `used` are kept as metadata."""
+    """A record's `id`, `meta` and `source`. Keys that the format has not `used` are kept as metadata.
+
+    So is a source that is not to be kept, since a split keeps the records of one source together.
+    """
     rest = {key: value for key, value in record.items() if key not in used}
     name = rest.pop("id") if type(rest.get("id")) in (str, int) else None
     source = file.at(line)
-    if _is_source(rest.get("source")):
-        stored = Source(**rest.pop("source"))
-        source = stored if file.keep_source else source
+    if file.keep_source and _is_source(rest.get("source")):
+        source = Source(**rest.pop("source"))
     meta = rest.pop("meta") if isinstance(rest.get("meta"), dict) else {}
     others = {key: value for key, value in rest.items() if value is not None}
     return {"id": name, "meta": others | meta, "source": source}

@@ -1,12 +1,14 @@
-"""spaCy's text inputs: word|POS|tag with a sentence a line, and the JSON of version 2."""
+"""spaCy's text inputs: word|POS|tag with a sentence a line, the JSON of version 2, and examples as pairs."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from lowres_ner.plugin import Format, InputFile, Match, quote
 from lowres_ner.text import Document
 from lowres_ner_formats.huggingface import TaggedRecords
-from lowres_ner_formats.records import BadRecord, Record, first_record, read_records
+from lowres_ner_formats.jsonl import span_document
+from lowres_ner_formats.records import BadRecord, Record, as_record, build_each, first_record, read_records
 from lowres_ner_formats.tags import TagReader, looks_like_tag
 from lowres_ner_formats.tokens import from_tokens
 
@@ -44,7 +46,7 @@ def _under(value: Any, key: str) -> list[Record]:
 
 
 def _read_json(file: InputFile) -> Iterator[Document]:
-    records = TaggedRecords(file)
+    records = TaggedRecords(file, file.head)
 
     def sentences(fields: Record, line: int) -> Iterator[Document | None]:
         for paragraph in _under(fields, "paragraphs"):
@@ -64,7 +66,26 @@ def _match_json(file: InputFile) -> Match:
     return Match.EXACT if "paragraphs" in fields and "text" not in fields else Match.NO
 
 
+def _match_annotator(file: InputFile) -> Match:
+    return Match.EXACT if first_record(file).keys() == {"classes", "annotations"} else Match.NO
+
+
+def _read_annotator(file: InputFile) -> Iterator[Document]:
+    def pairs(fields: Record, line: int) -> list[tuple[int, Any]]:
+        if not isinstance(examples := fields.get("annotations"), list):
+            raise BadRecord('this has no list of "annotations". Export the file again.')
+        # A null stands for a text that was skipped, and the tool does not keep that text.
+        records = [as_record(example) for example in examples if example is not None]
+        if odd := [record for record in records if not isinstance(record, dict)]:
+            raise BadRecord(f'{quote(odd[0])} is not a pair. Write ["text", {{"entities": [[0, 4, "PER"]]}}].')
+        return [(line, record) for record in records]
+
+    for rows in read_records(file, pairs):
+        yield from build_each(file, rows, partial(span_document, file))
+
+
 FORMATS = [
+    Format("spacy-annotator", "NER Annotator's examples for spaCy", match=_match_annotator, read=_read_annotator),
     Format("spacy-json", "The training JSON of spaCy 2", match=_match_json, read=_read_json),
     Format("spacy-iob", "A sentence a line, as word|POS|tag", match=_match_iob, read=_read_iob),
 ]

@@ -1,10 +1,8 @@
-"""Spans that a file gives as offsets: checking them, and the unit that they count in."""
+"""Spans that a file gives as offsets: making and checking them."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import replace
 
 from lowres_ner.plugin import InputFile, quote
 from lowres_ner.text import Offsets, Span
@@ -12,7 +10,6 @@ from lowres_ner_formats.records import BadRecord
 
 # Each span keeps a copy of its text, so many long ones could fill the memory from a small file.
 MAX_COVERED = 100_000_000
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}]")
 
 
@@ -36,24 +33,6 @@ def make_span(start: object, end: object, label: object, score: object = None, t
         raise BadRecord(f"a span has {quote(score)} for a score. Give it a number, or remove the score.")
     covered = text if isinstance(text, str) else ""
     return Span(_offset(start), _offset(end), str(label).strip(), score, covered)
-
-
-def from_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Spans that counted UTF-16 units, in code points."""
-    second_halves = [found.start() + before + 1 for before, found in enumerate(_ASTRAL.finditer(text))]
-
-    def convert(offset: int) -> int:
-        before = bisect_left(second_halves, offset)
-        if second_halves[before : before + 1] == [offset]:
-            raise BadRecord(f"the UTF-16 offset {offset} lies inside a character. Correct it.")
-        return offset - before
-
-    return [replace(span, start=convert(span.start), end=convert(span.end)) for span in spans]
-
-
-def units_differ(text: str, spans: Sequence[Span]) -> bool:
-    """Whether these spans cover other text in UTF-16 units than in code points."""
-    return bool(spans and _ASTRAL.search(text, 0, min(len(text), max(0, *(span.end for span in spans)))))
 
 
 def _squeezed(text: str) -> str:
@@ -86,18 +65,6 @@ def checked(text: str, spans: list[Span]) -> list[Span]:
                 "ends changed after it was labelled: restore the text, or correct the offsets."
             )
     return spans
-
-
-def in_either_unit(file: InputFile, line: int, text: str, spans: list[Span]) -> list[Span]:
-    """Spans in code points, unless the copies of their text show that they count UTF-16 units."""
-    try:
-        return checked(text, spans)
-    except BadRecord:
-        if not (units_differ(text, spans) and all(span.text for span in spans)):
-            raise
-    converted = checked(text, from_utf16(text, spans))
-    file.say("utf-16", "these offsets count UTF-16 units, and are converted.", line, "note")
-    return converted
 
 
 def if_wanted(file: InputFile) -> AbstractContextManager[None]:

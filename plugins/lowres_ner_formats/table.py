@@ -1,113 +1,51 @@
-"""Spreadsheets saved as CSV or TSV: a token a row, or a sentence a row with lists in its cells."""
+"""The rows of a spreadsheet, from CSV or XLSX: a token a row, or a record a row with lists in its cells."""
 
 import ast
-import csv
 import json
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 
 from lowres_ner.errors import DataError
-from lowres_ner.plugin import InputFile, Match, quote
+from lowres_ner.plugin import InputFile, quote
 from lowres_ner.text import Document
 from lowres_ner_formats.huggingface import TaggedRecords
-from lowres_ner_formats.records import BadRecord, Record, whole_characters
-from lowres_ner_formats.tags import TagReader, looks_like_tag
-from lowres_ner_formats.tokens import from_tokens
+from lowres_ner_formats.jsonl import SPAN_KEYS, span_document
+from lowres_ner_formats.label_studio import Tasks, is_regions
+from lowres_ner_formats.records import BadRecord, Record, build_each, parse_value, whole_characters
+from lowres_ner_formats.sentences import Sentence, tagged_documents
+from lowres_ner_formats.table_layout import Layout, plain_heading
+from lowres_ner_formats.tags import TagReader
 
-# Headings, without case, spaces and signs. The first that a table has is taken.
-_TOKENS = ("word", "token", "words", "tokens", "form")
-_TEXTS = ("text", "sentence")
-_TAGS = ("nertags", "nertag", "ner", "netag", "biotag", "iobtag", "tag", "tags", "label", "labels", "entity")
-_SENTENCES = ("sentenceid", "sentid", "sentenceidx", "sentenceno", "sentno", "sentencenumber", "sentence", "sent")
-_TITLE_ROWS = 20
-_MAX_CELL = 100_000_000
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]{1,9}+"""
 # numpy prints its lists without commas.
 _LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
+_MAX_PYTHON_LIST = 1_000_000
+
+NumberedRows = Iterable[tuple[int, list[str]]]
 
 
-@dataclass(frozen=True)
-class _Layout:
-    delimiter: str
-    skipped_lines: int
-    headings: list[str]
-    token: int
-    tag: int
-    sentence: int | None
-    sample: list[str]
+def read_table(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[Document]:
+    """The documents in the rows under the headings."""
+    if layout.row_holds == "entity":
+        raise DataError("this lists entities without their texts. Name the corpus that it came from.", file.name)
+    rows = _padded(layout, rows)
+    if layout.row_holds == "token":
+        return tagged_documents(file, TagReader(file, layout.sample), _sentences(file, layout, rows))
+    records = ((line, row) for line, row in rows if any(row) and file.intact("".join(row), line))
+    return _span_rows(file, layout, records) if layout.row_holds == "spans" else _sentence_rows(file, layout, records)
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower().replace("#", "no"))
-
-
-def _column(headings: list[str], names: tuple[str, ...]) -> int | None:
-    return next((headings.index(name) for name in names if name in headings), None)
-
-
-def _split(lines: list[str], delimiter: str) -> list[list[str]]:
-    """Each line alone, so that one stray quotation mark cannot hide the rest."""
-    return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []) for line in lines]
-
-
-def _layout(file: InputFile) -> _Layout | None:
-    lines = file.head_lines
-    for delimiter in ",;\t|":
-        for index, row in enumerate(_split(lines[:_TITLE_ROWS], delimiter)):
-            headings = list(map(_plain, row))
-            tag, token = _column(headings, _TAGS), _column(headings, _TOKENS + _TEXTS)
-            if tag is None or token is None or any(map(looks_like_tag, (row[-1], row[tag]))):
-                continue
-            sample = [r[tag].strip() for r in _split(lines[index + 1 :], delimiter) if len(r) > tag]
-            # Texts with a class each are no tagged corpus.
-            if headings[token] in _TEXTS and not any(map(looks_like_tag, re.findall(r"[\w-]+", " ".join(sample)))):
-                continue
-            sentence = _column(headings, tuple(name for name in _SENTENCES if name != headings[token]))
-            skipped = sum(bool(line.strip()) for line in lines[: index + 1])
-            return _Layout(delimiter, skipped, [cell.strip() for cell in row], token, tag, sentence, sample)
-    for delimiter in ",;":
-        rows = [row for row in _split(lines[:200], delimiter) if any(row)]
-        sample = [row[1].strip() for row in rows if len(row) == 2]
-        if len(rows) > 1 and 2 * sum(map(looks_like_tag, sample)) > len(rows):
-            return _Layout(delimiter, 0, ["word", "tag"], 0, 1, None, sample)
-    return None
-
-
-def match(file: InputFile) -> Match:
-    layout = _layout(file)
-    if layout is None:
-        return Match.NO
-    # A line of prose could read like headings.
-    tagged = any(map(looks_like_tag, re.findall(r"[\w-]+", " ".join(layout.sample))))
-    return Match.EXACT if tagged or file.suffix in (".csv", ".tsv") else Match.MAYBE
-
-
-def _rows(file: InputFile, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    """The rows under the headings, each with the line that it starts on."""
-    lines = file.lines()
-    skipped = islice((number for number, line in lines if line.strip()), layout.skipped_lines)
-    before = max(skipped, default=0)
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
-    # A script that writes tabs leaves a quotation mark bare; a spreadsheet doubles and encloses it.
-    bare = re.compile(r'(^|\t)"(?=\t|\r?$)' if layout.delimiter == "\t" else "(?!)()")
-    texts = (bare.sub(r'\1""""', line) if '"' in line else line for _, line in lines)
-    reader = csv.reader(texts, delimiter=layout.delimiter, strict=True, skipinitialspace=True)
-    start = before + 1
-    try:
-        for row in reader:
-            cells = [cell.strip(" \t\N{NO-BREAK SPACE}") for cell in row]
-            if any(cells[len(layout.headings) :]):
-                message = f"this row has {len(cells)} cells, not {len(layout.headings)}. Put a cell that holds"
-                file.refuse("bad-record", f"{message} {quote(layout.delimiter)} in quotation marks.", start)
-            elif not layout.skipped_lines or cells != layout.headings:
-                yield start, cells + [""] * (len(layout.headings) - len(cells))
-            start = before + reader.line_num + 1
-    except csv.Error as error:
-        message = f'a quotation mark is not closed ({error}). Write one that is a token as """".'
-        raise DataError(message, file.at(start)) from error
+def _padded(layout: Layout, rows: NumberedRows) -> NumberedRows:
+    """Rows as wide as the headings, without repeats of those."""
+    for line, row in rows:
+        # Offsets count the spaces around a text.
+        cells = row if layout.row_holds == "spans" else [cell.strip(" \t\N{NO-BREAK SPACE}") for cell in row]
+        cells += [""] * (len(layout.headings) - len(cells))
+        if not layout.first_row or cells != layout.headings:
+            yield line, cells
 
 
 def _items(cell: str) -> list[object]:
@@ -127,27 +65,53 @@ def _items(cell: str) -> list[object]:
         raise BadRecord(f"{quote(cell)} is not a list. Write it like ['a', 'b'].") from error
 
 
-def _sentence_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
-    records = TaggedRecords(file)
-    for line, row in _rows(file, layout):
-        if not any(row):
-            continue
+def _sentence_rows(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[Document]:
+    records = TaggedRecords(file, " ".join(layout.sample) + " ", options={})
+
+    def document(row: list[str], line: int) -> Document | None:
         fields: Record = {
-            "id" if _plain(heading) == "id" else heading: cell
+            "id" if plain_heading(heading) == "id" else heading: cell
             for index, (heading, cell) in enumerate(zip(layout.headings, row, strict=False))
             if heading and cell and index not in (layout.token, layout.tag)
         }
-        try:
-            if row[layout.tag].startswith("[") and not _LIST.fullmatch(row[layout.token]):
-                raise BadRecord(f"{quote(row[layout.token])} is not a list, as its tags are. Correct it.")
-            fields |= {"tokens": _items(row[layout.token]), "ner_tags": _items(row[layout.tag]) or None}
-            document = records.document(whole_characters(fields), line)
-        except BadRecord as error:
-            file.refuse("bad-record", str(error), line)
-        else:
-            if document is not None:
-                yield document
+        if row[layout.tag].startswith("[") and not _LIST.fullmatch(row[layout.token]):
+            raise BadRecord(f"{quote(row[layout.token])} is not a list, as its tags are. Correct it.")
+        fields |= {"tokens": _items(row[layout.token]), "ner_tags": _items(row[layout.tag]) or None}
+        return records.document(whole_characters(fields), line)
+
+    yield from build_each(file, rows, document)
     records.finish()
+
+
+def _spans_in(cell: str) -> object:
+    """A list of spans as JSON has it, or as Python prints it."""
+    try:
+        return parse_value(cell)
+    except BadRecord:
+        if len(cell) <= _MAX_PYTHON_LIST:
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError), warnings.catch_warnings(action="ignore"):
+                return parse_value(json.dumps(ast.literal_eval(cell)))
+        raise
+
+
+def _span_rows(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[Document]:
+    """Label Studio's CSV, which has JSON-MIN's rows, and other tables of texts with their spans."""
+    known = {plain_heading(key): key for key in ("id", "text", "annotation_id", "annotator", *SPAN_KEYS)}
+    keys = [known.get(plain_heading(heading), heading) for heading in layout.headings]
+    tasks = Tasks(file)
+
+    def document(row: list[str], line: int) -> Document | None:
+        fields: Record = {key: cell for key, cell in zip(keys, row, strict=False) if key and cell}
+        for key, cell in fields.items():
+            if key != "text" and re.match(r"\s*\[\s*(?:[\[({]|\]\s*$)", cell):
+                fields[key] = _spans_in(cell)
+        if re.fullmatch("[0-9]{1,18}", name := _number(str(fields.get("id")).strip())):
+            fields["id"] = int(name)
+        if "annotation_id" in keys or any(map(is_regions, fields.values())):
+            return tasks.document(fields, line)
+        return span_document(file, fields, line)
+
+    return build_each(file, rows, document)
 
 
 def _number(cell: str) -> str:
@@ -156,39 +120,24 @@ def _number(cell: str) -> str:
     return str(int(found[1])) if found else cell
 
 
-def _token_rows(file: InputFile, layout: _Layout) -> Iterator[Document]:
-    reader = TagReader(file, filter(None, layout.sample))
-    rows: list[tuple[str, str, int]] = []
-    name = None
-    for line, row in chain(_rows(file, layout), [(0, [])]):
+def _sentences(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[Sentence]:
+    sentence, name = Sentence(), None
+    for line, row in chain(rows, [(0, [])]):
         # A sentence's number is on each of its rows or on the first. Without any, an empty row ends it.
         number = _number(row[layout.sentence]) if row and layout.sentence is not None else ""
-        if rows and number and (name is None or name.isdigit() != number.isdigit()):
+        if not (intact := file.intact("".join(row), line)) and not number.isprintable():
+            number = ""
+        if sentence.tokens and number and (name is None or name.isdigit() != number.isdigit()):
             message = f"the sentence number goes from {quote(name or '')} to {quote(number)}. Is that right?"
             file.say("sentence-number", message, line)
         blank = not row or not (row[layout.token] or row[layout.tag])
-        if rows and (not row or (number and number != name) or (blank and name is None)):
-            tokens, tags, lines = zip(*rows, strict=True)
-            yield from_tokens(file, lines[0], tokens, reader.spans(tokens, tags, lines), id=name)
-            rows = []
+        if not row or (number and number != name) or (blank and name is None):
+            if sentence.tokens:
+                yield sentence
+            sentence = Sentence(id=number or None)
         name = number or name
+        sentence.damaged |= not intact
         if not blank:
             if not row[layout.token]:
                 file.say("empty-token", "this row has a tag but no word.", line)
-            if not rows:
-                start, size = file.at(line), 0
-            rows.append((row[layout.token], row[layout.tag], line))
-            size += len(row[layout.token])
-            file.check_size(start, size, len(rows))
-    reader.finish()
-
-
-def read(file: InputFile) -> Iterator[Document]:
-    layout = _layout(file)
-    if layout is None:
-        raise DataError('no row has the headings of a tagged table. Name its columns "word" and "tag".', file.name)
-    if {"start", "end"} <= set(map(_plain, layout.headings)) and _plain(layout.headings[layout.token]) in _TEXTS:
-        raise DataError("this lists entities without their texts. Name the corpus that it came from.", file.name)
-    cells = list(filter(None, layout.sample))
-    listed = sum(cell.startswith("[") or (" " in cell and all(map(looks_like_tag, cell.split()))) for cell in cells)
-    return _sentence_rows(file, layout) if 2 * listed >= len(cells) else _token_rows(file, layout)
+            sentence.add(file, row[layout.token], row[layout.tag], line)

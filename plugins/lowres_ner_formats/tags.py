@@ -79,20 +79,17 @@ class TagReader:
 
     def _stray(self, token: str, tag: str, line: int, index: int) -> None:
         if self._file.labelled and (self._marks_starts or len(self._strays) < _REMEMBERED):
-            message = (
-                f"tag {quote(tag)} on {quote(token)} continues no entity. Correct it, or let "
-                '"lowres-ner convert" rewrite the file: it starts a new entity there.'
-            )
+            message = f"tag {quote(tag)} on {quote(token)} continues no entity, so it starts one, as in conlleval."
             opening = index if token and tag.startswith("I-") else None
-            self._strays.append(Finding("error", "illegal-tag", message, self._file.at(line), opening))
+            self._strays.append(Finding("warning", "illegal-tag", message, self._file.at(line), opening))
 
     def _unclosed(self, token: str, tag: str, line: int) -> None:
         if self._marks_ends and self._marks_starts:
             message = (
                 f"tag {quote(tag)} on {quote(token)} leaves its entity open, though this file marks ends. "
-                'Correct it, or let "lowres-ner convert" rewrite the file: it ends the entity there.'
+                "The entity is ended there, as in conlleval."
             )
-            self._file.say("illegal-tag", message, line, "error")
+            self._file.say("illegal-tag", message, line)
 
     def _parse(self, tag: str, token: str, line: int) -> tuple[str, str]:
         prefixed = PREFIXED.fullmatch(tag) if is_type(tag) else None

@@ -9,6 +9,7 @@ import regex
 
 from lowres_ner.plugin import InputFile, Output
 from lowres_ner.text import UNSPACED, Document, Offsets, Span, spans_to_tags
+from lowres_ner_formats.spans import check_cover
 from lowres_ner_formats.tags import TokenSpan
 
 # ISO 15924 codes for mixtures and variants, which are not Unicode scripts. Han and kana cover them.
@@ -83,6 +84,7 @@ def from_tokens(
     if text is None or offsets is None:
         meta |= {} if text is None else {"text": text}
         text, offsets = _join(tokens, file)
+    check_cover(text, ((offsets[first][0], offsets[last][1]) for first, last, _ in spans))
     entities = []
     for first, last, label in spans:
         if offsets[first][0] < offsets[last][1]:

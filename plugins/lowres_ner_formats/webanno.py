@@ -9,8 +9,9 @@ from lowres_ner.errors import DataError
 from lowres_ner.plugin import Format, InputFile, Match, quote
 from lowres_ner.text import Document, Span
 from lowres_ner_formats import spans as rules
-from lowres_ner_formats.records import BadRecord
+from lowres_ner_formats.records import BadRecord, build_each
 from lowres_ner_formats.resaved import unquote
+from lowres_ner_formats.units import from_utf16
 
 _PLACE = re.compile(r"([0-9]+-[0-9]+)(\.[0-9]+)?\t([0-9]{1,12})-([0-9]{1,12})")
 _VALUE = re.compile(r"((?:\\.|[^|\[\\])+)(?:\[([0-9]+)\])?")
@@ -28,6 +29,7 @@ class _Sentence:
     line: int
     texts: list[str] = field(default_factory=list)
     tokens: list[Span] = field(default_factory=list)
+    damaged: bool = False
     # For each annotation, its type and its stretch in each token.
     marks: dict[str, tuple[str, dict[str, tuple[int, int]]]] = field(default_factory=dict)
 
@@ -74,7 +76,7 @@ def _sentences(file: InputFile) -> Iterator[_Sentence]:
     columns = _columns(file)
     sentence = _Sentence(0)
     reported: set[tuple[int, str]] = set()
-    for number, line in file.lines():
+    for number, line in file.lines(check=False):
         comment = _comment(line)
         if comment and comment.startswith("#Text="):
             if sentence.tokens:
@@ -82,12 +84,18 @@ def _sentences(file: InputFile) -> Iterator[_Sentence]:
             if sentence.tokens or not sentence.texts:
                 sentence = _Sentence(number)
             sentence.texts.append(_unescape(comment.removeprefix("#Text=")))
+        if not file.intact(line, number):
+            sentence.damaged = True
         elif not comment and line.replace('""', "").strip():
             given = [cell.strip(" \r\n") for cell in line.split("\t")]
             row, cells = _PLACE.fullmatch("\t".join(map(unquote, given[:2]))), list(map(unquote, given[3:]))
             if not (row and sentence.texts and given[2:]) or any(len(cells) <= column for column, _ in columns):
                 raise DataError(f"{quote(line.rstrip())} {_NO_ROW}", file.at(number))
             stretch = int(row[3]), int(row[4])
+            if stretch[0] == stretch[1]:
+                if any(cells[column].strip("_") for column, _ in columns):
+                    file.say("span-left-out", f"the span at {row[3]} is left out: it has no width.", number)
+                continue
             if not row[2]:
                 sentence.tokens.append(_token(given[2], *stretch))
             for column, layer in columns:
@@ -123,10 +131,10 @@ def _document(file: InputFile, group: list[_Sentence]) -> Document:
             marks[key] = rules.make_span(start, max(stretches.values())[1] - origin, label)
     text = "".join(texts)
     tokens = [Span(t.start - origin, t.end - origin, t.label, text=t.text) for s in group for t in s.tokens]
-    offsets = sorted((token.start, token.end) for token in rules.checked(text, rules.from_utf16(text, tokens)))
+    offsets = sorted((token.start, token.end) for token in rules.checked(text, from_utf16(text, tokens)))
     if any(left[1] > right[0] for left, right in pairwise(offsets)):
         raise BadRecord("two tokens of this sentence overlap. Export the file again.")
-    spans = rules.checked(text, rules.from_utf16(text, marks.values()))
+    spans = rules.checked(text, from_utf16(text, marks.values()))
     return Document(text, spans, source=file.at(line), tokens=offsets)
 
 
@@ -143,11 +151,8 @@ def _groups(file: InputFile) -> Iterator[list[_Sentence]]:
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    for group in _groups(file):
-        try:
-            yield _document(file, group)
-        except BadRecord as error:
-            file.refuse("bad-record", str(error), group[0].line)
+    groups = ((group[0].line, group) for group in _groups(file) if not any(part.damaged for part in group))
+    return build_each(file, groups, lambda group, _: _document(file, group))
 
 
 def match(file: InputFile) -> Match:

@@ -73,7 +73,7 @@ def test_a_row_of_the_wrong_width_is_refused(read, row, complaint):
 
 def test_a_stray_inside_tag_starts_an_entity_and_is_reported(read, entities):
     assert entities("a O\nErkin I-PER\n\nLhasa B-LOC\n") == [("Erkin", "PER"), ("Lhasa", "LOC")]
-    assert [(f.level, f.kind, f.source.line) for f in read.findings] == [("error", "illegal-tag", 2)]
+    assert [(f.level, f.kind, f.source.line) for f in read.findings] == [("warning", "illegal-tag", 2)]
 
 
 def test_a_type_may_hold_hyphens_or_be_o(entities):
