@@ -10,7 +10,7 @@ from rapidfuzz.fuzz import ratio
 
 from lowres_ner.plugin import Language
 from lowres_ner.projection.word_index import WordIndex
-from lowres_ner.text import Span
+from lowres_ner.text import GAPS, Span, Words
 
 # How closely words match a wanted phrase. Only the closest kind that occurs is used.
 _EXACT, _OTHER_CASE, _SUFFIXED, _ALIKE = 400, 300, 200, 88
@@ -46,7 +46,7 @@ def locate(
     An entity must occur as often as it does in the original, or it is not known which words it is.
     """
     words = language.words(translation)
-    index = WordIndex(words.forms)
+    index = WordIndex(_forms(words))
     labels: dict[str, list[str]] = {}
     for entity in entities:
         labels.setdefault(entity.text, []).append(entity.label)
@@ -78,6 +78,11 @@ def locate(
     return spans
 
 
+def _forms(words: Words) -> list[str]:
+    """The words without the marks that part them, which a phrase's last word has only inside a text."""
+    return [form.rstrip(GAPS) or form for form in words.forms]
+
+
 def _take(matches: Sequence[_Match], needed: int, taken: set[int]) -> list[_Match]:
     """The best matches on free words, and any further ones that are as good. Their words become taken."""
     places: list[_Match] = []
@@ -93,7 +98,7 @@ def _matches(index: WordIndex, spelling: str, sure: bool, language: Language) ->
     """The runs of words that are this spelling, with any case or suffix, or if not `sure` those that are like it."""
     start, end = language.trim(spelling, 0, len(spelling))
     # Words are run together, since a translation may space a name or a number in its own way.
-    if not (wanted := "".join(language.words(spelling[start:end]).forms)):
+    if not (wanted := "".join(_forms(language.words(spelling[start:end])))):
         return
     forms, reach = index.forms, len(wanted) + _LONGEST_SUFFIXES
     for first in index.starting_with(wanted) if sure else index.sharing(wanted, _LEAST_SHARED, reach):
