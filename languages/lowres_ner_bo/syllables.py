@@ -3,7 +3,7 @@
 from lowres_ner_bo.stacks import IN_SYLLABLE, SHAD
 
 # The particles that start with འ are never a word's own letters.
-_A_CHUNG = "(?:འིས|འི|འོ|འང|འམ){1,2}"
+A_CHUNG = "(?:འིས|འི|འོ|འང|འམ){1,2}"
 
 # The particles ས and ར look like a word's own last letter, as in ཤིས and འབྱོར, so they are cut off only after these
 # open syllables, which often end a word or a name. Where both readings exist, as in མར, the model decides.
@@ -18,11 +18,12 @@ def _after(syllables: str) -> str:
     return f"(?<=(?<!{IN_SYLLABLE})(?:{syllables.replace(' ', '|')})|{_SANSKRIT})"
 
 
-def _word(particles: str) -> str:
+def word_pattern(particles: str) -> str:
+    """The pattern of a syllable, from whose end any of these particles is cut off."""
     final = f"(?:{particles})(?!{IN_SYLLABLE})"
     return f"(?<={IN_SYLLABLE}){final}|{IN_SYLLABLE}+?(?={final}|(?!{IN_SYLLABLE}))|{SHAD}++"
 
 
-WORD = _word(f"{_A_CHUNG}|(?=ས){_after(_BEFORE_SA)}ས|(?=ར){_after(_BEFORE_RA)}ར")
+WORD = word_pattern(f"{A_CHUNG}|(?=ས){_after(_BEFORE_SA)}ས|(?=ར){_after(_BEFORE_RA)}ར")
 # Version 1 cut off every ར, and every ས but one after a final ག ང བ or མ.
-WORD_VERSION_1 = _word(f"{_A_CHUNG}|ར|(?<!{IN_SYLLABLE}[གངབམ])ས|(?<=(?<!{IN_SYLLABLE})[དམའ][གངབམ])ས")
+WORD_VERSION_1 = word_pattern(f"{A_CHUNG}|ར|(?<!{IN_SYLLABLE}[གངབམ])ས|(?<=(?<!{IN_SYLLABLE})[དམའ][གངབམ])ས")

@@ -25,10 +25,11 @@ class GenericLanguage(Language):
     """A language that takes whatever script its corpus is in. `scripts` holds at most the likeliest.
 
     `default_rules` gives the letter rules for an ISO 639 language. A model stores them, so they can be
-    improved without a new normalisation version.
+    improved without a new normalisation version. `ocr_pack` names its OCR pack.
     """
 
     default_rules: Callable[[IsoLanguage], LetterRules] = lambda language: LetterRules()
+    ocr_pack: Callable[[IsoLanguage], str] = lambda language: ""
 
     @property
     def generic(self) -> bool:

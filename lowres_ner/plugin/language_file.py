@@ -9,12 +9,14 @@ from lowres_ner.errors import DataError
 from lowres_ner.plugin.input_file import read_text
 from lowres_ner.plugin.language_spec import LetterRules
 
+LANGUAGE_CODE = "[a-z]{2,3}(-[a-z0-9]{2,8})*"
+
 
 class LanguageFile(LetterRules):
     """The file's content. `name` and `script` default to those of the ISO 639 code."""
 
-    code: str = Field(pattern="^[a-z]{2,3}(-[a-z0-9]{1,8})*$")
-    name: str = Field("", max_length=100)
+    code: str = Field(pattern=f"^{LANGUAGE_CODE}$")
+    name: str = Field(default="", max_length=100)
     script: str = ""
 
 

@@ -73,8 +73,7 @@ class LanguageLookup(Mapping[str, Language]):
             base=base.code,
             name=iso.name,
             scripts=(iso.script,) if iso.script else (),
-            # Tesseract names its packs by the three-letter code.
-            ocr={iso.script: iso.three_letters} if iso.script and iso.three_letters else {},
+            ocr={iso.script: pack} if iso.script and (pack := base.ocr_pack(iso)) else {},
             rules=rules.over(base.default_rules(iso)),
         )
         return base.derive(spec)

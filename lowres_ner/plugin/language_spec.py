@@ -91,6 +91,6 @@ class LanguageSpec(BaseModel):
     base: str = ""
     """For a language without a plugin of its own, the code of the plugin's language that it is built on."""
     name: str = ""
-    scripts: tuple[str, ...] = Field((), max_length=10)
-    ocr: dict[str, Annotated[str, Field(pattern="^[a-z]{3}$")]] = {}
+    scripts: tuple[str, ...] = Field(default=(), max_length=10)
+    ocr: dict[str, Annotated[str, Field(pattern="^[a-z_]{3,16}$")]] = {}
     rules: LetterRules = LetterRules()

@@ -18,6 +18,13 @@ _NOISE = (
 _TEXTS = 150
 
 
+def _lost_letters(language: Language, text: str, source: str | None) -> str:
+    words = language.words(text, source=source)
+    covered = {index for span in zip(words.starts, words.ends, strict=True) for index in range(*span)}
+    uncovered = (character for index, character in enumerate(text) if index not in covered)
+    return "".join(character for character in uncovered if unicodedata.category(character) in ("Lu", "Ll", "Lo", "Nd"))
+
+
 class LanguageContract:
     """Subclass this in a pytest file, under a name that starts with Test, and set `code`.
 
@@ -75,11 +82,8 @@ class LanguageContract:
 
     def test_no_letter_is_lost(self) -> None:
         for text, source in self.texts():
-            words = self.language.words(text, source=source)
-            covered = {index for span in zip(words.starts, words.ends, strict=True) for index in range(*span)}
-            for index, character in enumerate(text):
-                if unicodedata.category(character) in ("Lu", "Ll", "Lo", "Nd"):
-                    assert index in covered, f"{character!a} of {text!a} is in no word"
+            lost = _lost_letters(self.language, text, source)
+            assert not lost, f"{lost!a} of {text!a} is in no word"
         for script in self.language.scripts:
             for letter in filter(str.isalpha, script.letters):
                 assert self.language.normalize(letter, source=script.code).text, f"{letter!a} is deleted"
@@ -101,6 +105,12 @@ class LanguageContract:
         for text, _ in self.texts():
             sentences = [text[start:end] for start, end in self.language.sentences(text)]
             assert "".join("".join(sentences).split()) == "".join(text.split()), ascii(text)
+
+    def test_earlier_versions_still_read_text(self) -> None:
+        for version in self.language.earlier_versions:
+            assert version < self.language.normalization_version, f"version {version} is not an earlier one"
+            for sample in self.language.samples:
+                assert not _lost_letters(self.language.at_version(version), sample, None), f"version {version}"
 
     def test_the_things_that_it_names_exist(self) -> None:
         language = self.language

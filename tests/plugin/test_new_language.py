@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from lowres_ner.plugin import Language, Script, registry
+from lowres_ner.plugin.scaffold import made_up_sentence
 from lowres_ner.testing import LanguageContract
 from lowres_ner.text import SCRIPT_CODES, Rule, alphabet
-from lowres_ner.workflows.new_language import _stand_in_sentence
 
 ROOT = Path(__file__).parents[2]
 TRAINING = "test_samples_survive_a_tiny_training_run"
@@ -50,9 +50,19 @@ def test_a_new_package_passes_the_contract_as_it_is(cli, install, tmp_path, scri
     assert (language.name, language.scripts[0].direction) == (name, direction)
 
 
-def test_every_script_gets_a_stand_in_sentence_of_its_own():
+def test_each_script_that_is_given_is_used(cli, install, tmp_path):
+    scripts = (f"--script={code}" for code in ("Cyrl", "Arab", "Mymr", "cyrl"))
+    assert cli("new-language", "ky", "--name", "Kyrgyz", *scripts, "--out", tmp_path / "p").exit_code == 0
+    install(tmp_path / "p")
+    found = [
+        (script.code, script.direction, script.spaced) for script in passed_contract(tmp_path / "p").language.scripts
+    ]
+    assert found == [("Cyrl", "ltr", True), ("Arab", "rtl", True), ("Mymr", "ltr", False)]
+
+
+def test_every_script_gets_a_made_up_sentence_of_its_own():
     detect = registry.languages["und"].detect_script
-    assert [detect(_stand_in_sentence(code)) for code in SCRIPT_CODES] == list(SCRIPT_CODES)
+    assert [detect(made_up_sentence(code)) for code in SCRIPT_CODES] == list(SCRIPT_CODES)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +95,11 @@ def test_a_folder_with_files_is_left_alone(cli, tmp_path):
         ({"rules": []}, "", "test_direction_marks_change_no_word"),
         ({"rules": [Rule("a", "b")]}, "ab", "test_plain_characters_need_no_rule"),
         ({"schemas": ["missing"]}, "", "test_the_things_that_it_names_exist"),
+        (
+            {"normalization_version": 2, "earlier_versions": {1: {"word": "[b-z]+"}}},
+            "",
+            "test_earlier_versions_still_read_text",
+        ),
     ],
 )
 def test_the_contract_catches_a_faulty_language(fault, plain, test):

@@ -11,4 +11,5 @@ _KHMER = r"[\p{Khmer}&&\p{L}](?:\p{M}|(?<=\N{KHMER SIGN COENG})[\p{Khmer}&&\p{L}
 _VOWEL_BEFORE, _VOWEL_AFTER = "[เ-ไເ-ໄ]", "[ะาำๅະາຳ]"
 _THAI_AND_LAO = rf"{_VOWEL_BEFORE}?[ก-ฮກ-ຮໜໝ](?:\p{{M}}|{_VOWEL_AFTER})*+"
 
-WORD = f"{_BURMESE}|{_KHMER}|{_THAI_AND_LAO}"
+SYLLABLE = f"{_BURMESE}|{_KHMER}|{_THAI_AND_LAO}"
+"""The pattern of such a unit in the Myanmar, Khmer, Thai and Lao scripts. It goes in front of `WORD`."""
