@@ -16,10 +16,10 @@ SHOWN = 25
 
 @click.command("check")
 @click.argument("corpus", nargs=-1)
-@click.option("--data", metavar="NAME|FOLDER|FILE", help="The same as CORPUS, spelt as in run.")
-@click.option("--train", type=options.PATH, metavar="FILE")
-@click.option("--valid", type=options.PATH, metavar="FILE")
-@click.option("--test", type=options.PATH, metavar="FILE")
+@options.data
+@options.train
+@options.valid
+@options.test
 @click.option("--lang", metavar="CODE", help="The language, for its scripts and word edges.")
 @options.format_name
 @click.option("--sample", type=click.IntRange(0), default=0, metavar="N", help="Draw N records to review.")
@@ -27,9 +27,11 @@ SHOWN = 25
 @click.option("--out", type=options.PATH, metavar="FILE", help="Write the sample here as JSONL.")
 @options.force
 @options.as_json
-def command(corpus: tuple[str, ...], data: str | None, format_name: str | None, as_json: bool, **rest: Any) -> None:
+def command(
+    corpus: tuple[str, ...], data: tuple[str, ...], format_name: str | None, as_json: bool, **rest: Any
+) -> None:
     """Count a corpus (files, a folder or a data set) and find its faults. Exits with 1 on an error."""
-    result = check(*corpus, *([data] if data else []), format=format_name, **rest)
+    result = check(*corpus, *data, format=format_name, **rest)
     click.echo(json.dumps(result, ensure_ascii=False) if as_json else "\n".join(_lines(result, rest["out"])))
     if not result["ok"]:
         raise SystemExit(1)

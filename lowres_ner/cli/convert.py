@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -7,27 +7,18 @@ from lowres_ner.workflows.convert import convert
 
 
 @click.command("convert")
-@click.argument("file", type=options.PATH)
-@click.option(
-    "--to",
-    default="jsonl",
-    show_default=True,
-    metavar="FORMAT",
-    help="jsonl, conll, label-studio, brat, huggingface, csv or html.",
-)
+@click.argument("file")
+@options.to
 @click.option("--out", type=options.PATH, metavar="PATH", help="A file (for brat, a folder) instead of stdout.")
 @options.format_name
 @click.option("--lang", metavar="CODE", help="The language, for its names of types and its direction.")
 @click.option("--schema", metavar="NAME|TOML", help="Readable names and colours for the types.")
+@options.label_map
+@options.script
 @options.force
-def command(
-    file: Path,
-    to: str,
-    out: Path | None,
-    format_name: str | None,
-    lang: str | None,
-    schema: str | None,
-    force: bool,
-) -> None:
-    """Write a corpus in another format. Whatever is left out is listed with its file and line."""
-    convert(file, to, out, format=format_name, lang=lang, schema=schema, force=force)
+def command(format_name: str | None, **arguments: Any) -> None:
+    """Write a corpus in another format. Whatever is left out is listed with its file and line.
+
+    It writes jsonl, conll, label-studio, brat, huggingface, csv, xlsx and html.
+    """
+    convert(format=format_name, **arguments)

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tabulate import tabulate
+
 
 def table(rows: Sequence[Sequence[object]]) -> str:
     """Names on the left, figures to the right."""
     cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells)
+    alignment = ["left", *["right"] * (len(cells[0]) - 1)]
+    return tabulate(cells, tablefmt="plain", colalign=alignment, disable_numparse=True, preserve_whitespace=True)
 
 
 def counts_table(parts: Sequence[tuple[str, Mapping[str, Any]]]) -> str:

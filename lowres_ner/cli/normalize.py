@@ -3,7 +3,7 @@ import sys
 import click
 
 from lowres_ner.cli import options
-from lowres_ner.plugin.input_file import decode, numbered_lines
+from lowres_ner.plugin.decoding import decode, numbered_lines
 from lowres_ner.workflows.normalize import normalize_lines
 
 

@@ -30,7 +30,7 @@ def command(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Split a corpus, balanced by type, with duplicate texts kept together."""
+    """Split a corpus. A record keeps its part as the corpus grows, and a source document stays together."""
     try:
         shares = [float(share) for share in re.split("[:,/]", ratio)]
     except ValueError:

@@ -4,25 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-import regex
-
 from lowres_ner.corpus.checks import CHECKS, Parts
+from lowres_ner.corpus.same_text import count_words
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Finding, Language, Splits
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-# What spaces part, a Tibetan syllable, or an ideograph.
-_WORD = regex.compile(r"\p{Han}|[^\s\p{Han}\N{TIBETAN MARK INTERSYLLABIC TSHEG}]+")
 
-
-def statistics(documents: Sequence[Document]) -> dict[str, Any]:
+def statistics(documents: Sequence[Document], language: Language | None = None) -> dict[str, Any]:
     """How many `records`, `words` and `entities`, and the entities of each of the `types`."""
     types = Counter(span.label for document in documents for span in document.entities)
-    words = (_WORD.findall(d.text) if d.tokens is None else d.tokens for d in documents)
     return {
         "records": len(documents),
-        "words": sum(map(len, words)),
+        "words": count_words(documents, language),
         "entities": types.total(),
         "types": dict(types.most_common()),
     }
@@ -41,5 +36,6 @@ def preflight(splits: Splits, language: Language) -> None:
         raise DataError(error.message, error.source)
     with logged(each=1) as report:
         for finding in found:
-            if finding.level == "warning":
+            # Where the script was chosen, `load_splits` has said which corpora are transliterated.
+            if finding.level == "warning" and not (splits.script and finding.kind == "other-script"):
                 report(finding)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import regex
 from rapidfuzz.distance import OSA
 
-from lowres_ner.corpus.splitting import text_key
+from lowres_ner.corpus.same_text import text_key
 from lowres_ner.plugin import Finding, Language, quote, registry
 from lowres_ner.plugin.findings import Level
 from lowres_ner.text import Document, Source, Span, Words
@@ -19,6 +19,9 @@ _COMMON_TYPES_COMPARED = 200
 
 _BROKEN = {
     "a replacement character, where bytes were lost": regex.compile("\N{REPLACEMENT CHARACTER}"),
+    "question marks in place of words, from an encoding that lacks its letters": regex.compile(
+        r"(?<![\w?])\?{2,} \?{2,} \?{2,}"
+    ),
     "a private-use character, probably of a legacy font": regex.compile(r"\p{Co}"),
     "a control character": regex.compile(r"[\x00-\x08\x0e-\x1f\x7f]"),
     "UTF-8 that was read as a Western encoding": regex.compile(
@@ -156,7 +159,7 @@ def mixed_scripts(parts: Parts, language: Language) -> Iterator[Finding]:
     scripts = [(document, language.detect_script(document.text)) for document in _documents(parts)]
     counts = Counter(script for _, script in scripts if script)
     main = max(counts, key=counts.__getitem__, default=None)
-    if main and language.code != "und" and main not in (script.code for script in language.scripts):
+    if main and not language.generic and main not in (script.code for script in language.scripts):
         message = f"most records are in the script {main}, which is not {language.name}'s. Check --lang."
         yield Finding("error", "wrong-script", message, next(d.source for d, s in scripts if s == main))
     for document, script in scripts:

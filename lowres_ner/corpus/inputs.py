@@ -1,126 +1,165 @@
 """The texts to tag: plain text, any corpus format with or without labels, and what extractors handle."""
 
+import io
 import logging
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import IO
 
+from lowres_ner.corpus.arguments import listed
+from lowres_ner.corpus.listing import list_files
 from lowres_ner.corpus.reading import as_language, guess_reader, named_reader, within_limit
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.files import StrPath, is_private, refuse_half_written, walk
-from lowres_ner.plugin import InputFile, Language, Match, registry
+from lowres_ner.files import StrPath
+from lowres_ner.plugin import Finding, InputFile, Language, Match, registry
+from lowres_ner.plugin.decoding import check_text, decode, numbered_lines
 from lowres_ner.plugin.findings import logged
-from lowres_ner.plugin.input_file import MAX_DOCUMENT, check_text, decode, numbered_lines
+from lowres_ner.plugin.input_file import MAX_DOCUMENT
+from lowres_ner.plugin.text_extractors import HEAD_BYTES, extractor_for_content, extractor_for_file
 from lowres_ner.text import Document, Source
 
+__all__ = ["PLAIN_TEXT", "STDIN", "Inputs", "OnError", "list_files", "read_inputs"]
+
 log = logging.getLogger("lowres_ner")
-T = TypeVar("T")
+Inputs = StrPath | Document | Iterable[StrPath | Document]
+"""Files, folders and documents."""
+OnError = Callable[[LowresNerError], None]
 STDIN = "<stdin>"
 PLAIN_TEXT = "text"
-
-
-def list_files(paths: Iterable[StrPath]) -> list[Path]:
-    """The files named, and those in the folders named, in sorted order.
-
-    In a folder, hidden files and the product's own outputs are passed over, and so is a brat .ann file, for its
-    text is beside it. A private output is passed over even if it is named, as a shell's * would name it.
-    """
-    files: list[Path] = []
-    outputs: list[Path] = []
-    for path in map(Path, paths):
-        if not path.exists():
-            raise DataError("there is no such file or folder. Check the path.", path)
-        if is_private(path):
-            outputs.append(path)
-        elif not path.is_dir():
-            files.append(path)
-        elif found := list(_walk(path, outputs)):
-            files += found
-        else:
-            raise DataError("there is no file in this folder to read. Check the path.", path)
-    if outputs and not files:
-        raise DataError("this is a private output of lowres-ner, which is never read as an input.", outputs[0])
-    if outputs:
-        log.info("Passed over %d output(s) of lowres-ner, such as %s.", len(outputs), outputs[0])
-    return files
-
-
-def _walk(folder: Path, outputs: list[Path]) -> Iterator[Path]:
-    refuse_half_written(folder)
-    for path in walk(folder, outputs):
-        if not path.is_file():
-            log.warning("%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path)
-        elif not (path.suffix == ".ann" and path.with_suffix(".txt").is_file()):
-            yield path
+_LOST_WORDS = re.compile(r"(?<![\w?])\?{2,}[ .,]+\?{2,}|^\?{4,}")
 
 
 def read_inputs(
-    paths: Iterable[StrPath],
+    paths: Inputs | None,
     language: Language | str | None = None,
     *,
     format: str | None = None,
     whole: bool = False,
-    on_error: Callable[[LowresNerError], None] | None = None,
+    on_error: OnError | None = None,
 ) -> Iterator[Document]:
-    """The documents of these files and folders, or of stdin if there are none.
+    """The documents of files and folders, one at a time.
 
-    Plain text gives a document a line, or with `whole` a document a file. `format` may also be "text".
-    With `on_error`, a file that cannot be read is handed to it and the others go on.
+    Args:
+        paths: Files and folders, or None for stdin. A document among them is passed on as it is.
+        language: Their language, for OCR and for joining tokens.
+        format: Their format, if it is not to be told from the content. "text" is plain text.
+        whole: Plain text gives a document a file, and not a document a line.
+        on_error: Takes the error of a file, page or record that cannot be read, and the rest goes on.
     """
-    paths, language = list(paths), as_language(language)
-    if not paths:
+    language = as_language(language)
+    if paths is None:
         if format and format != PLAIN_TEXT:
             raise UsageError(f"stdin is read as plain text. To read {format}, name its file, or /dev/stdin.")
-        yield from map(within_limit, _stdin(whole))
-    for named in paths:
-        for path in _guarded(_listed(named), on_error):
-            yield from _guarded(map(within_limit, _documents(path, language, format, whole)), on_error)
+        yield from _checked(_stdin(whole, format, on_error), on_error)
+        return
+    given: list[StrPath | Document] = listed(paths)
+    for item in given:
+        if isinstance(item, Document):
+            yield item
+            continue
+        for path in list_files([item], on_error):
+            yield from _checked(_documents(path, language, format, whole, on_error), on_error)
 
 
-def _listed(path: StrPath) -> Iterator[Path]:
-    yield from list_files([path])
-
-
-def _guarded(items: Iterator[T], on_error: Callable[[LowresNerError], None] | None) -> Iterator[T]:
+def _checked(documents: Iterator[Document], on_error: OnError | None) -> Iterator[Document]:
+    """One file's documents, within the size limit. An error that its reader cannot get past ends only this file."""
+    warned = False
     try:
-        yield from items
+        for document in documents:
+            if not warned and "??" in document.text and (warned := bool(_LOST_WORDS.search(document.text))):
+                log.warning(
+                    "%s: this text has question marks in place of words. It was saved or piped in an encoding that "
+                    "lacks its letters, as Windows PowerShell 5.1 does. Name a UTF-8 file of the original, or first "
+                    "set $OutputEncoding = [Text.UTF8Encoding]::new().",
+                    document.source,
+                )
+            try:
+                within_limit(document)
+            except DataError as error:
+                _hand_over(error, on_error)
+            else:
+                yield document
     except LowresNerError as error:
-        if on_error is None or isinstance(error, UsageError):
-            raise
-        on_error(error)
+        _hand_over(error, on_error)
 
 
-def _stdin(whole: bool) -> Iterator[Document]:
+def _hand_over(error: LowresNerError, on_error: OnError | None) -> None:
+    if on_error is None or isinstance(error, UsageError):
+        raise error
+    on_error(error)
+
+
+def _refuse_markup(head: bytes, name: str) -> None:
+    """Markup and encoded text may be valid UTF-8, but the names in them would not be found."""
+    if found := extractor_for_content(head, registry.text_extractors.values()):
+        raise DataError(f"this is not plain text ({found.name}). Name it as a file, with no --format.", name)
+
+
+def _peek(stream: IO[bytes]) -> bytes:
+    """What has arrived so far. Waiting for more would hold up whoever waits for the first answer."""
+    if isinstance(stream, io.BufferedReader):
+        return stream.peek(HEAD_BYTES)
+    if not stream.seekable():
+        return b""
+    head = stream.read(HEAD_BYTES)
+    stream.seek(-len(head), io.SEEK_CUR)
+    return head
+
+
+def _stdin(whole: bool, format: str | None, on_error: OnError | None) -> Iterator[Document]:
+    if whole:
+        content = sys.stdin.buffer.read(4 * MAX_DOCUMENT + 1)
+        _refuse_markup(content, STDIN)
+        text = decode(io.BytesIO(content)).read()
+        InputFile.check_size(Source(STDIN), len(text))
+        check_text(text, STDIN, 1)
+        yield Document(text, source=Source(STDIN))
+        return
+    if not format:
+        _refuse_markup(_peek(sys.stdin.buffer), STDIN)
     stream = decode(sys.stdin.buffer)
     try:
-        if whole:
-            text = stream.read(MAX_DOCUMENT + 1)
-            check_text(text, STDIN, 1)
-            yield Document(text, source=Source(STDIN))
-        else:
-            for number, line in numbered_lines(stream, STDIN):
-                yield Document(line.rstrip("\r\n"), source=Source(STDIN, number))
+        for number, line in numbered_lines(stream, STDIN, on_error):
+            yield Document(line.rstrip("\r\n"), source=Source(STDIN, number))
     finally:
         if not stream.closed:
             stream.detach()  # Otherwise stdin would be closed with it.
 
 
-def _documents(path: Path, language: Language | None, format: str | None, whole: bool) -> Iterator[Document]:
-    with logged() as report:
-        file = InputFile(path, report, language, labelled=False)
-        extractor = next((e for e in registry.text_extractors.values() if path.suffix.lower() in e.suffixes), None)
+def _documents(
+    path: Path, language: Language | None, format: str | None, whole: bool, on_error: OnError | None
+) -> Iterator[Document]:
+    if not format and (extractor := extractor_for_file(path, registry.text_extractors.values())):
+        yield from extractor.extract(path, language or registry.languages.default)
+        return
+    with logged() as tell:
+
+        def report(finding: Finding) -> None:
+            if finding.level == "error":
+                _hand_over(DataError(finding.message, finding.source), on_error)
+            else:
+                tell(finding)
+
+        file = InputFile(path, report, language, labelled=False, keep_going=True)
         if format and format != PLAIN_TEXT:
             yield from named_reader(format)(file)
-        elif extractor and not format and file.suffix != ".txt":
-            yield from extractor.extract(path, language or registry.languages.find("und"))
         elif not format and (reader := guess_reader(file, Match.YES)):
             yield from reader(file)
-        elif whole:
-            yield Document(file.document_text(), source=file.at(None))
-        elif not file.head:
-            log.warning("%s: this file is empty.", file.name)
         else:
-            for number, line in file.lines():
-                if not line.isspace():
-                    yield Document(line.rstrip("\r\n"), source=file.at(number))
+            if whole or not format:
+                with file.open() as stream:
+                    _refuse_markup(stream.read(HEAD_BYTES), file.name)
+            yield from _plain_text(file, whole)
+
+
+def _plain_text(file: InputFile, whole: bool) -> Iterator[Document]:
+    if whole:
+        yield Document(file.document_text(), source=file.at(None))
+    elif not file.head:
+        log.warning("%s: this file is empty.", file.name)
+    else:
+        for number, line in file.lines():
+            if not line.isspace():
+                yield Document(line.rstrip("\r\n"), source=file.at(number))

@@ -1,6 +1,7 @@
 """Writing documents in any format, to a stream, a file or a folder."""
 
 import gzip
+import io
 import logging
 import os
 import sys
@@ -24,17 +25,29 @@ from lowres_ner.plugin import Format, Language, Output, Schema, record, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-__all__ = ["check_output", "lines", "record", "refuse_input", "warn_if_misnamed", "writable", "write"]
+__all__ = ["check_output", "fill", "format_for", "lines", "open_output", "record", "refuse_input", "writable", "write"]
 
 log = logging.getLogger("lowres_ner")
 
 
 def writable(format: str) -> Format:
     found = registry.formats.find(format)
-    if not (found.lines or found.write or found.files):
-        names = (name for name, known in registry.formats.items() if known.lines or known.write or known.files)
+    if not found.writable:
+        names = (name for name, known in registry.formats.items() if known.writable)
         raise UsageError(f'the format "{format}" cannot be written. Choose from: {", ".join(sorted(names))}.')
     return found
+
+
+def format_for(out: object, format: str | None) -> Format:
+    """The format that was asked for, or else the one that the output's suffix names, or else JSONL."""
+    named = _named_by_suffix(Path(out)) if isinstance(out, str | os.PathLike) else None
+    return writable(format) if format else named or writable("jsonl")
+
+
+def _named_by_suffix(out: Path) -> Format | None:
+    suffix = Path(out.name.lower().removesuffix(".gz")).suffix
+    named = registry.formats.get(suffix[1:])
+    return named if named and named.writable and named.suffix == suffix else None
 
 
 def lines(
@@ -58,14 +71,14 @@ def refuse_input(out: StrPath, inputs: Iterable[StrPath]) -> None:
 
 def check_output(
     out: StrPath | IO[str] | None,
-    format: str,
+    format: str | None,
     inputs: Iterable[object] = (),
     models: Iterable[object] = (),
     *,
     force: bool = False,
 ) -> None:
     """Refuse now what `write` would refuse, before slow work begins."""
-    is_folder = writable(format).files is not None
+    is_folder = format_for(out, format).files is not None
     if not isinstance(out, str | os.PathLike):
         if is_folder:
             raise UsageError(f"{format} is a folder of files. Name the folder with --out.")
@@ -85,7 +98,7 @@ def with_companions(inputs: Iterable[object]) -> list[Path]:
 def write(
     documents: Iterable[Document],
     out: StrPath | IO[str] | None = None,
-    format: str = "jsonl",
+    format: str | None = None,
     *,
     language: Language | str | None = None,
     schema: Schema | None = None,
@@ -99,14 +112,14 @@ def write(
         documents: What to write.
         out: A path, a text stream, or None for stdout. A path gets the whole output or none of it, gzipped if
             its name ends in .gz.
-        format: The name of the format.
+        format: The format's name. By default, the one that the suffix of `out` names, or else JSONL.
         language: The language, for its word edges and its direction.
         schema: The names and colours of the types.
         force: Replace an earlier output.
         inputs: Files and folders that the output must not replace.
         models: Model folders that it must not enter.
     """
-    chosen = writable(format)
+    chosen = format_for(out, format)
     with logged(each=None) as report:
         output = Output(report, as_language(language), schema)
         if isinstance(out, str | os.PathLike):
@@ -114,7 +127,17 @@ def write(
                 fill(scratch, chosen, documents, output)
         else:
             check_output(out, format)
-            (out or sys.stdout).writelines(pieces(chosen, documents, output))
+            _write_stream(out or sys.stdout, chosen, documents, output)
+
+
+def _write_stream(stream: IO[str], format: Format, documents: Iterable[Document], output: Output) -> None:
+    if not format.write_bytes:
+        stream.writelines(piece.decode() for piece in format.encoded(documents, output))
+    elif isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        stream.flush()
+        stream.buffer.writelines(format.encoded(documents, output))
+    else:
+        raise UsageError(f"{format.name} is not text. Name a file for it with --out.")
 
 
 @contextmanager
@@ -130,7 +153,7 @@ def open_output(
     else:
         with output_file(out, with_companions(inputs), models, force=force) as scratch:
             yield scratch
-        warn_if_misnamed(out, format)
+        _warn_if_misnamed(out, format)
 
 
 def fill(scratch: Path, format: Format, documents: Iterable[Document], output: Output) -> None:
@@ -139,20 +162,10 @@ def fill(scratch: Path, format: Format, documents: Iterable[Document], output: O
         for name, text in format.files(documents, output):
             (scratch / name).write_text(text, encoding="utf-8", newline="")
         return
-    opener = gzip.open if scratch.suffix == ".gz" else open
-    with opener(scratch, "wt", encoding="utf-8", newline="") as stream:
-        stream.writelines(pieces(format, documents, output))
+    with gzip.open(scratch, "wb") if scratch.suffix == ".gz" else scratch.open("wb") as stream:
+        stream.writelines(format.encoded(documents, output))
 
 
-def warn_if_misnamed(out: Path, written: Format) -> None:
-    named = registry.formats.get(out.suffix[1:].lower())
-    if named and named.suffix and named.suffix != written.suffix:
-        log.warning("%s holds %s, despite its name. For %s, pass --to %s.", out, written.name, *[named.name] * 2)
-
-
-def pieces(format: Format, documents: Iterable[Document], output: Output) -> Iterator[str]:
-    if format.write:
-        yield from format.write(documents, output)
-    elif format.lines:
-        for document in documents:
-            yield format.lines(document, output)
+def _warn_if_misnamed(out: Path, written: Format) -> None:
+    if (named := _named_by_suffix(out)) and named.suffix != written.suffix:
+        log.warning("%s holds %s, despite its name. For %s, pass --to %s.", out, written.name, named.name, named.name)

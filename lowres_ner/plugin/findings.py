@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from lowres_ner.text import Source
 
@@ -28,6 +28,16 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message
+
+    @property
+    def rank(self) -> tuple[int, str]:
+        """The key that sorts the gravest first, and each kind together."""
+        return get_args(Level).index(self.level), self.kind
+
+    def as_dict(self) -> dict[str, object]:
+        """The finding as `check --json` gives it."""
+        file, line = (self.source.file, self.source.line) if self.source else (None, None)
+        return {"level": self.level, "kind": self.kind, "file": file, "line": line, "message": self.message}
 
 
 Report = Callable[[Finding], None]

@@ -1,20 +1,30 @@
-"""Comparing two annotations of the same texts."""
+"""`compare`: comparing two annotations of the same texts."""
 
 import logging
 from typing import Any
 
 from lowres_ner.corpus.comparing import compare_documents
+from lowres_ner.corpus.locating import CorpusLike
 from lowres_ner.corpus.reading import as_language, read
-from lowres_ner.files import StrPath
+from lowres_ner.plugin import Language
 
 log = logging.getLogger("lowres_ner")
 
 
-def compare(a: StrPath, b: StrPath, *, lang: str | None = None, format: str | None = None) -> dict[str, Any]:
-    """The share of A's entities that B confirms (`matching_rate`) and `f1`, also `per_type`.
+def compare(
+    a: CorpusLike, b: CorpusLike, *, lang: str | Language | None = None, format: str | None = None
+) -> dict[str, Any]:
+    """Compare two annotations. Records are paired by their text, so either may be a sample of the other.
 
-    Records are paired by their text, so either may be a sample of the other; the rest are `unpaired`.
-    With `lang`, sentence punctuation at a span's edge is none of the `differences`.
+    Args:
+        a: One annotation: a file, a brat folder or documents.
+        b: The other.
+        lang: The language. With it, sentence punctuation at a span's edge makes no difference.
+        format: The files' format, if it is not to be told from their content.
+
+    Returns:
+        The share of A's entities that B confirms (`matching_rate`) and `f1`, both also `per_type`, the
+        `differences`, and the records that are `unpaired`.
     """
     language = as_language(lang)
     first, second = (list(read(path, format, language=language, keep_source=False)) for path in (a, b))

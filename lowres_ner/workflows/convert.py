@@ -1,39 +1,50 @@
-"""Writing a corpus in another format."""
+"""`convert`: writing a corpus in another format."""
 
-from pathlib import Path
 from typing import IO
 
-from lowres_ner.corpus.reading import as_language, brat_files, read
+from lowres_ner.corpus.label_maps import LabelMapLike, parse_label_map, relabelled
+from lowres_ner.corpus.locating import CorpusLike
+from lowres_ner.corpus.reading import as_language, read
 from lowres_ner.corpus.schemas import find_schema, known_types
-from lowres_ner.corpus.writing import refuse_input, write
+from lowres_ner.corpus.transliterating import transliterated
+from lowres_ner.corpus.writing import write
+from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
+from lowres_ner.plugin import Language
 from lowres_ner.plugin.findings import logged
 
 
 def convert(
-    file: StrPath,
-    to: str = "jsonl",
+    file: CorpusLike,
+    to: str | None = None,
     out: StrPath | IO[str] | None = None,
     *,
     format: str | None = None,
-    lang: str | None = None,
+    lang: str | Language | None = None,
     schema: StrPath | None = None,
+    label_map: LabelMapLike = None,
+    script: str | None = None,
     force: bool = False,
 ) -> None:
-    """Write `file` in the format `to`, to a path, a stream or stdout. Whatever is left out is logged."""
+    """Write a corpus in another format. Whatever is left out is logged.
+
+    Args:
+        file: The corpus: a file, a brat folder, a data set or documents.
+        to: The format to write. By default, the one that the suffix of `out` names, or else JSONL.
+        out: A path, a text stream, or None for stdout.
+        format: The corpus's format, if it is not to be told from its content.
+        lang: The language, for its word edges, its direction and its names of types.
+        schema: The names and colours of the types.
+        label_map: Types to rename, or with None to drop.
+        script: The ISO 15924 code of a script to transliterate into. It needs `lang`.
+        force: Replace an earlier output.
+    """
     language = as_language(lang)
-    if isinstance(out, str | Path):
-        refuse_input(out, _inputs(Path(file)))
     with logged(each=None) as report:
-        documents = read(file, format, language=language, report=report)
+        documents = relabelled(read(file, format, language=language, report=report), parse_label_map(label_map))
+        if script:
+            if not language:
+                raise UsageError("--script needs --lang, since each language is transliterated in its own way.")
+            documents = transliterated(documents, language, language.script(script).code)
         names = find_schema(schema) if schema else known_types(language)
-        write(documents, out, to, language=language, schema=names, force=force)
-
-
-def _inputs(path: Path) -> list[Path]:
-    """Each brat document is two files, whichever of them or of their folders is named."""
-    if path.is_dir():
-        labels = brat_files(path)
-    else:
-        labels = [path.with_suffix(".ann")] if path.with_suffix(".ann").is_file() else []
-    return [path, *labels, *(file.with_suffix(".txt") for file in labels)]
+        write(documents, out, to, language=language, schema=names, force=force, inputs=[file, schema, lang])

@@ -8,9 +8,11 @@ import pytest
 import lowres_ner
 from lowres_ner import Document, Span
 from lowres_ner.corpus.checking import preflight
+from lowres_ner.corpus.loading import load_splits
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Splits, registry
 
+ANY = registry.languages.default
 CONLL = "Dolma B-PER\nleft O\n\n"
 
 
@@ -47,11 +49,15 @@ def test_convert_and_check_load_no_model_library(save):
 
 def test_split_writes_the_parts_that_run_would_make(cli, save, corpus, tmp_path):
     source, out = save("a.jsonl", corpus), tmp_path / "parts"
-    assert json.loads(cli("split", source, "--out", out, "--json").stdout)["valid"]["records"] == 10
-    assert lowres_ner.check(out)["splits"]["test"]["types"] == {"PER": 10, "LOC": 1}
+    counts, splits = json.loads(cli("split", source, "--out", out, "--json").stdout), load_splits(ANY, source)
+    assert list(lowres_ner.read(out / "test.jsonl")) == splits.test
+    assert counts["valid"]["records"] == lowres_ner.check(out)["splits"]["valid"]["records"] == len(splits.valid)
     assert cli("split", source, "--out", out).exit_code == 2
     assert cli("split", out / "train.jsonl", "--out", out, "--force").exit_code == 2
-    assert "would be taken for a part" in cli("split", source, "--out", out, "--ratio", "9:1:0", "--force").stderr
+    assert cli("split", source, "--out", out, "--ratio", "9:1:0", "--force").exit_code == 0
+    assert sorted(path.name for path in out.glob("*.jsonl")) == ["train.jsonl", "valid.jsonl"]
+    save("parts/test.conll", CONLL)
+    assert "would be taken for a part" in cli("split", source, "--out", out, "--force").stderr
 
 
 @pytest.mark.parametrize("ratio", ["8:1", "0:1:1", "8:-1:1", "nan:1:1", "a:b:c"])
@@ -128,8 +134,10 @@ def test_compare_gives_rates_by_type_and_lists_differences_across_formats(cli, s
     assert cli("compare", a, save("c.conll", CONLL)).exit_code == 1
 
 
-def test_an_output_named_like_another_format_is_pointed_out(cli, tmp_path):
+def test_an_outputs_name_picks_its_format_and_a_misleading_one_is_pointed_out(cli, tmp_path):
     source = tmp_path / "in.conll"
     source.write_text("Dolma B-PER\nleft O\n", "utf-8")
-    assert "--to conll" in cli("convert", source, "--out", tmp_path / "a.conll").stderr
+    cli("convert", source, "--out", tmp_path / "a.conll")
+    assert (tmp_path / "a.conll").read_text().split() == source.read_text().split()
+    assert "--to conll" in cli("convert", source, "--to", "jsonl", "--out", tmp_path / "b.conll").stderr
     assert cli("convert", source, "--to", "huggingface", "--out", tmp_path / "a.jsonl").stderr == ""

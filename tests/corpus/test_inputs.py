@@ -5,12 +5,12 @@ import json
 import pytest
 
 from lowres_ner import read, read_inputs
-from lowres_ner.corpus.datasets import folder_files
+from lowres_ner.corpus.folders import folder_parts
 from lowres_ner.errors import DataError, UsageError
 
 
 def texts(*paths, **options):
-    return [document.text for document in read_inputs(paths, "und", **options)]
+    return [document.text for document in read_inputs(paths or None, "und", **options)]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_an_unreadable_file_need_not_stop_the_rest(save, tmp_path):
     }.items():
         save(name, content)
     errors = []
-    assert texts(tmp_path / "in", tmp_path / "gone", on_error=errors.append) == ["a", "c"]
+    assert texts(tmp_path / "in", tmp_path / "gone", on_error=errors.append) == ["a", "ok", "c"]
     assert "b.txt:2: this is not UTF-8" in str(errors[0])
     assert "gone: there is no such file" in str(errors[1])
 
@@ -74,11 +74,11 @@ def test_a_ten_megabyte_line_is_one_document(save):
     ("content", "complaint"),
     [
         (lambda: b"\n \n", "file is empty"),
-        (lambda: "a O\n".encode("utf-16"), "not UTF-8"),
+        (lambda: "é O\n".encode("latin-1"), "not UTF-8"),
         (lambda: gzip.compress(b"a O\n" * 99)[:-9], "gzip file is damaged"),
         (lambda: gzip.compress(b"a" * 1_000_000) * 70, "unpacks to over 64,000,000"),
         (lambda: b'{"entities": [], "text": "' + b"a" * 20_000_001 + b'"}', "over 20,000,000 characters"),
-        (lambda: b"PK\x03\x04\x00", "Save a spreadsheet as CSV"),
+        (lambda: b"PK\x03\x04\x00", "not a whole zip file"),
         (lambda: b"Just some words.\n", "does not look like a labelled corpus"),
     ],
 )
@@ -88,18 +88,18 @@ def test_a_file_that_cannot_be_used_is_named_with_the_cause(save, content, compl
 
 
 def test_a_line_past_the_limit_is_refused(save, monkeypatch):
-    monkeypatch.setattr("lowres_ner.plugin.input_file.MAX_LINE", 10)
+    monkeypatch.setattr("lowres_ner.plugin.decoding.MAX_LINE", 10)
     with pytest.raises(DataError, match=r"a\.txt:2: this line has over 10"):
         texts(save("a.txt", "short\n" + "long " * 3))
 
 
 def test_a_format_named_for_stdin_is_refused_and_not_read_as_plain_text():
     with pytest.raises(UsageError, match="name its file"):
-        list(read_inputs([], format="jsonl"))
+        list(read_inputs(None, format="jsonl"))
 
 
 def test_what_windows_and_office_leave_in_a_folder_is_passed_over(tmp_path):
     for name in ("Thumbs.db", "desktop.ini", "~$letter.docx", "letter.txt"):
         (tmp_path / name).write_text(name)
     assert texts(tmp_path) == ["letter.txt"]
-    assert folder_files(tmp_path, None) == {"all": tmp_path / "letter.txt"}
+    assert folder_parts(tmp_path, None) == ({"all": [tmp_path / "letter.txt"]}, [])

@@ -1,14 +1,12 @@
 import hashlib
 import logging
 import threading
-from collections import Counter
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+import lowres_ner
 from lowres_ner import Document, Span
 from lowres_ner.corpus.datasets import dataset_files
 from lowres_ner.corpus.loading import load_splits
@@ -24,49 +22,43 @@ def sizes(splits):
     return len(splits.train), len(splits.valid), len(splits.test)
 
 
-def test_one_file_is_split_8_1_1_and_balanced_by_type(save, corpus):
+def test_one_file_is_split_and_all_of_it_is_pooled_for_folds(save, corpus, tmp_path):
     splits = load_splits(ANY, save("a.jsonl", corpus))
-    assert sizes(splits) == (80, 10, 10)
-    assert [sum(len(d.entities) == 2 for d in part) for part in (splits.valid, splits.test)] == [1, 1]
+    assert [splits.train, splits.valid, splits.test] == divide(corpus, (8, 1, 1))
+    lowres_ner.write(corpus, tmp_path / "brat", "brat")
+    for data in (tmp_path / "a.jsonl", tmp_path / "brat", corpus):
+        pooled = load_splits(ANY, data).pooled()
+        assert (len(pooled.train), len(pooled.test)) == (100, 0)
 
 
-def test_a_seed_always_gives_the_same_split(corpus):
-    assert [document.id for document in divide(corpus, (8, 1, 1), 0)[2]] == [
-        14,
-        17,
-        23,
-        28,
-        33,
-        37,
-        42,
-        82,
-        90,
-        92,
-    ]
-    assert divide(corpus, (8, 1, 1), 1) != divide(corpus, (8, 1, 1), 0)
+def test_validation_is_carved_from_a_training_file_and_a_given_test_file_is_never_pooled(save, corpus):
+    splits = load_splits(ANY, train=save("a.jsonl", corpus[:90]), test=save("b.jsonl", corpus[90:]))
+    assert [splits.train, splits.valid] == divide(corpus[:90], (9, 1))
+    assert splits.pooled().test == corpus[90:]
 
 
-@given(st.lists(st.integers(0, 12)), st.integers(0, 9))
-def test_no_record_is_lost_no_part_is_empty_and_duplicates_stay_together(numbers, seed):
-    documents = [
-        Document(("Text {}", "text  {}\u200f")[i % 2].format(n), id=n) for i, n in enumerate([*numbers, 20, 21, 22])
-    ]
-    parts = divide(documents, (8, 1, 1), seed)
-    assert all(parts)
-    assert Counter(d.id for part in parts for d in part) == Counter(d.id for d in documents)
-    assert sum(len({d.id for d in part}) for part in parts) == len({d.id for d in documents})
-
-
-def test_validation_is_carved_from_a_lone_training_file(save, corpus):
-    assert sizes(load_splits(ANY, train=save("a.jsonl", corpus))) == (90, 10, 0)
-
-
-def test_a_folders_files_are_told_by_name_and_language(save, corpus, tmp_path):
-    for name, size in {"train-ug": 5, "train-cn": 6, "IOB2_Dev": 2, "test": 1, "latest": 3}.items():
+def test_a_folders_files_are_told_by_name_and_language(save, corpus, tmp_path, caplog):
+    for name, size in {"train-ug": 5, "train-cn": 6, "IOB2_Dev": 2, "test": 1}.items():
         save(f"{name}.jsonl", corpus[:size])
     assert sizes(load_splits(UYGHUR, tmp_path)) == (5, 2, 1)
+    assert "train-cn.jsonl" in caplog.text
     with pytest.raises(DataError, match=r"train-cn\.jsonl and train-ug\.jsonl"):
         load_splits(ANY, tmp_path)
+
+
+def test_no_file_of_a_folder_is_left_out_in_silence(save, corpus, tmp_path, caplog):
+    lowres_ner.split(save("all.jsonl", corpus[:90]), tmp_path)
+    save("notes.txt", "Labelled in May.")
+    assert sum(sizes(load_splits(ANY, tmp_path))) == 90
+    assert "notes.txt is not used" in caplog.text
+    save("latest.jsonl", corpus[90:])
+    with pytest.raises(DataError, match=r"latest\.jsonl: this has labelled records"):
+        load_splits(ANY, tmp_path)
+
+
+def test_a_caller_may_do_without_labels(save, corpus):
+    assert sizes(load_splits(UYGHUR, required=False)) == (0, 0, 0)
+    assert sizes(load_splits(ANY, test=save("a.jsonl", corpus), required=False)) == (0, 0, 100)
 
 
 @pytest.mark.parametrize(
@@ -85,8 +77,8 @@ def test_wrong_arguments_say_what_to_give(arguments, error, complaint):
 
 
 def test_an_illegal_tag_stops_training_data_from_loading(save):
-    with pytest.raises(DataError, match=r'a\.conll:4: tag "I-PER"'):
-        load_splits(ANY, save("a.conll", "a B-PER\n\nb O\nc I-PER\n"))
+    with pytest.raises(DataError, match=r'a\.conll:4: tag "I_PER"'):
+        load_splits(ANY, save("a.conll", "a B-PER\n\nb O\nc I_PER\n"))
 
 
 def test_a_named_data_set_shows_its_terms(shared_data, caplog):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import lowres_ner
-from lowres_ner.corpus import spool
+from lowres_ner.corpus import resuming
 from lowres_ner.errors import UsageError
 
 
@@ -14,7 +14,7 @@ def archive(small_corpus, tmp_path):
     texts = [document.text for document in lowres_ner.read(small_corpus)]
     (folder := tmp_path / "archive").mkdir()
     (folder / "a.txt").write_text("\n".join(texts[:40]), encoding="utf-8")
-    (folder / "b.txt").write_bytes(b"\xff\xfe\xfd not text")
+    (folder / "b.txt").write_bytes(b"\xfd\xfe\xff not text")
     (folder / "c.txt").write_text("\r\n".join(texts[40:]), encoding="utf-8-sig")
     return folder, texts
 
@@ -46,15 +46,15 @@ def test_a_line_in_a_foreign_script_is_named_and_not_passed_as_empty(cli, traine
 
 
 def interrupt(monkeypatch, after):
-    lines, count = spool.lines, iter(range(after))
+    lines, count = resuming.lines, iter(range(after))
 
     def failing(document):
         if next(count, None) is None:
             raise KeyboardInterrupt
         return lines(document)
 
-    monkeypatch.setattr(spool, "SECONDS_BETWEEN_SAVES", -1)
-    monkeypatch.setattr(spool, "lines", failing)
+    monkeypatch.setattr(resuming, "SECONDS_BETWEEN_SAVES", -1)
+    monkeypatch.setattr(resuming, "lines", failing)
 
 
 @pytest.mark.parametrize(("after", "to"), [(7, "jsonl"), (40, "jsonl"), (55, "jsonl"), (55, "csv"), (55, "conll")])
