@@ -1,12 +1,16 @@
 """What the routes of `serve` take and give. The OpenAPI description is made from these."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
+from fastapi import HTTPException
 from pydantic import BaseModel, Field, model_validator
 
 from lowres_ner.plugin import EntityType, quote
 
-MAX_TEXTS = 10_000
+MAX_TEXTS, MAX_TABLE_ROWS = 10_000, 100_000
+T = TypeVar("T")
+# A list that stops at its first bad item, since a million errors would fill the memory.
+Items = Annotated[list[T], Field(fail_fast=True)]
 
 
 class _Closed(BaseModel):
@@ -24,7 +28,7 @@ class Texts(_Closed):
     """Either one text or a list of them."""
 
     text: str | None = None
-    texts: list[str] | None = Field(None, max_length=MAX_TEXTS, fail_fast=True)
+    texts: Items[str] | None = Field(None, max_length=MAX_TEXTS)
 
     @model_validator(mode="after")
     def _one_or_many(self) -> Self:
@@ -46,7 +50,7 @@ class Entity(Stretch):
 
 class Tagged(BaseModel):
     text: str
-    entities: list[Entity] = Field(fail_fast=True)
+    entities: Items[Entity]
 
 
 class Failure(BaseModel):
@@ -63,8 +67,8 @@ class Page(BaseModel):
     text: str
     ocr: bool = Field(False, description="Whether OCR read it. If so, every run of digits is hidden.")
     page: int | None = Field(None, description="Its number in the file, from 1, if the file has pages.")
-    notes: list[str] = Field([], description="What was read by OCR or left out.", fail_fast=True)
-    tables: list[Any] = Field([], description="Each table's rows of cells, and each cell as [start, end].")
+    notes: Items[str] = Field([], description="What was read by OCR or left out.")
+    tables: Items[Items[Items[tuple[int, int]]]] = Field([], description="Rows of cells, each [start, end].")
 
 
 class Extracted(BaseModel):
@@ -76,7 +80,7 @@ class Pages(_Closed):
     """One text, or the pages of one document, which share their placeholders."""
 
     text: str | None = None
-    pages: list[Page] = Field([], max_length=MAX_TEXTS, fail_fast=True)
+    pages: Items[Page] = Field([], max_length=MAX_TEXTS)
 
     @model_validator(mode="after")
     def _one_or_many(self) -> Self:
@@ -114,7 +118,16 @@ class TablePart(Tagged):
 
 
 class Table(_Closed):
-    documents: list[TablePart] = Field(max_length=MAX_TEXTS, fail_fast=True)
+    documents: Items[TablePart] = Field(max_length=MAX_TEXTS)
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if sum(len(part.entities) for part in self.documents) > MAX_TABLE_ROWS:
+            raise HTTPException(413, f"a table may have {MAX_TABLE_ROWS:,} entities. Use `predict --to xlsx`.")
+        for part in self.documents:
+            if sum(abs(entity.end - entity.start) for entity in part.entities) > len(part.text):
+                raise ValueError("entities overlap, or lie outside their text. Send them as /tag gave them")
+        return self
 
 
 class LanguageName(BaseModel):

@@ -11,7 +11,7 @@ import lowres_ner
 from lowres_ner.errors import DataError
 from lowres_ner.text import Document
 from lowres_ner_server.api import tag_each
-from lowres_ner_server.bodies import MAX_TEXTS
+from lowres_ner_server.bodies import MAX_TEXTS, Items
 from lowres_ner_server.config import Target, read_config, write_config
 from lowres_ner_server.scheduling import CurrentJob
 
@@ -32,7 +32,7 @@ class Task(BaseModel):
 
 
 class Tasks(BaseModel):
-    tasks: list[Task] = Field(fail_fast=True)
+    tasks: Items[Task]
     label_config: str | None = Field(None, max_length=1_000_000)
 
     @field_validator("tasks", mode="before")

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from pydantic import ValidationError
 
 import lowres_ner
 from lowres_ner.errors import DataError, LowresNerError
@@ -23,8 +25,8 @@ _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"
 def router(tagger: "lowres_ner.Tagger") -> APIRouter:
     routes = APIRouter(tags=["Tagging"])
 
-    @routes.post("/extract", openapi_extra={"requestBody": _FILE})
-    async def extract(request: Request, job: CurrentJob, suffix: str = ".txt") -> Extracted:
+    @routes.post("/extract", response_model=Extracted, openapi_extra={"requestBody": _FILE})
+    async def extract(request: Request, job: CurrentJob, suffix: str = ".txt") -> JSONResponse:
         """The text of the file in the request's body. The parameter suffix is how its name ends, such as .pdf."""
         if not _SUFFIX.fullmatch(suffix.lower()):
             raise DataError("suffix must be the end of a file's name, such as .pdf.")
@@ -35,7 +37,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
     return routes
 
 
-def _read(content: bytes, suffix: str, language: Language, job: Job) -> Extracted:
+def _read(content: bytes, suffix: str, language: Language, job: Job) -> JSONResponse:
     pages: list[Page] = []
     errors: list[str] = []
     size = 0
@@ -60,16 +62,15 @@ def _read(content: bytes, suffix: str, language: Language, job: Job) -> Extracte
                 check_size()
     if not any(page.text.strip() for page in pages):
         raise DataError(errors[0] if errors else "there is no text in this file. Check that it is the right one.")
-    return Extracted(pages=pages, errors=errors)
+    answer = Extracted(pages=pages, errors=errors).model_dump()
+    # The status tells of a lost page, so that a client which looks no further never takes a part for the whole.
+    return JSONResponse({"detail": errors[0], **answer}, 422) if errors else JSONResponse(answer)
 
 
 def _page(document: Document) -> Page:
-    # A corpus file's own records may hold anything under these keys.
-    notes, tables = (value if isinstance(value := document.meta.get(key), list) else [] for key in ("notes", "tables"))
-    return Page(
-        text=document.text,
-        ocr=bool(document.meta.get("ocr")),
-        page=document.source.page if document.source else None,
-        notes=list(map(str, notes)),
-        tables=tables,
-    )
+    meta = document.meta
+    page = Page(text=document.text, ocr=bool(meta.get("ocr")), page=document.source.page if document.source else None)
+    try:
+        return Page(**dict(page) | {key: meta[key] for key in ("notes", "tables") if key in meta})
+    except ValidationError:  # A corpus's records may use these keys for something else.
+        return page

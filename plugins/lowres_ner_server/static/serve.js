@@ -24,12 +24,15 @@ function clear(status) {
   $("status").textContent = status;
 }
 
+/** An answer that tells of a bad page or text still holds the good ones. */
+function goodParts(error) {
+  if (error.answer?.pages || error.answer?.documents) return error.answer;
+  throw error;
+}
+
 async function analyse({ name, read }, signal) {
   const { pages, errors } = await read(signal);
-  const { documents } = await call("tag", { texts: pages.map((page) => page.text) }, signal).catch((error) => {
-    if (error.answer?.documents) return error.answer;
-    throw error;
-  });
+  const { documents } = await call("tag", { texts: pages.map((page) => page.text) }, signal).catch(goodParts);
   const parts = [];
   for (const [index, { entities, error }] of documents.entries()) {
     const place = pages.length > 1 ? `${pages[index].page ? "page" : "record"} ${pages[index].page ?? index + 1}: ` : "";
@@ -79,7 +82,7 @@ function fileSource(name, open) {
     const file = await open();
     if (file.size > model.max_bytes) throw new Error("this file is too large for the page. Use the command line.");
     const suffix = file.name.match(/\.[a-z0-9]{1,12}(?:\.gz)?$/i)?.[0] ?? ".txt";
-    return call(`extract?suffix=${suffix}`, file, signal);
+    return call(`extract?suffix=${suffix}`, file, signal).catch(goodParts);
   };
   return { name, read };
 }

@@ -128,3 +128,18 @@ def test_a_phone_shows_long_file_names_and_what_the_types_mean(open_page, tagger
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     page.tap("summary")
     assert page.get_by_text(tagger.schema["NHCS"].description).is_visible()
+
+
+def test_the_table_has_text_cells_with_the_file_and_the_sentence(open_page, fake):
+    openpyxl = pytest.importorskip("openpyxl")
+    page = open_page(fake({"050101300123": "B-NHCS", "=": "B-NS"}))
+    choose(page, {"=a.txt": "ئۇ كەلدى. نومۇرى 050101300123 ئىكەن. ئۇ = دېدى.".encode()})
+    page.focus("#table")
+    download = downloaded(page, 0)
+    with download.path().open("rb") as file:
+        heading, *rows = openpyxl.load_workbook(file).active.rows
+    number, formula = ({name.value: cell for name, cell in zip(heading, row, strict=True)} for row in rows)
+    assert download.suggested_filename == "entities.xlsx"
+    expected = {"file": "=a.txt", "text": "050101300123", "sentence": "نومۇرى 050101300123 ئىكەن."}
+    assert {name: number[name].value for name in expected} == expected
+    assert formula["file"].data_type == formula["text"].data_type == "s"
