@@ -10,13 +10,14 @@ from lowres_ner.plugin.generic_language import GenericLanguage
 from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.input_file import InputFile
 from lowres_ner.plugin.iso639 import IsoLanguage
-from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
 from lowres_ner.plugin.morphology import Morphology, WordKind
 from lowres_ner.plugin.phrases import PhraseMatcher, morphology_of
 from lowres_ner.plugin.schema import EntityType, Schema
+from lowres_ner.plugin.script import Script
 from lowres_ner.plugin.text_extractors import (
     Picture,
     RedactedCopy,

@@ -4,20 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from lowres_ner.errors import unknown
 from lowres_ner.plugin.iso639 import IsoLanguage
-from lowres_ner.plugin.language import Language, Script
+from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
-from lowres_ner.text import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet
-from lowres_ner.text.scripts import DETECTED_AS
-
-
-def standard_script(code: str) -> Script:
-    """A script as Unicode describes it, by its ISO 15924 code. A UsageError if it is not known."""
-    code = DETECTED_AS.get(code.title(), code.title())
-    if code not in (*SCRIPT_CODES, "Zzzz"):
-        raise unknown("ISO 15924 script code", code, SCRIPT_CODES)
-    return Script(code, alphabet(code), "rtl" if code in RIGHT_TO_LEFT else "ltr", spaced=code not in UNSPACED)
+from lowres_ner.plugin.script import Script, standard_script
 
 
 @dataclass(frozen=True, eq=False)

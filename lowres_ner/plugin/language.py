@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import regex
 
@@ -13,6 +13,7 @@ from lowres_ner.errors import DataError, UsageError, unknown
 from lowres_ner.plugin.language_spec import LanguageSpec
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.morphology import Morphology
+from lowres_ner.plugin.script import Script
 from lowres_ner.text import Document, Offsets, Rewritten, Rule, Span, Words, edges
 from lowres_ner.text.rewrite import compile_pattern, rewrite
 from lowres_ner.text.scripts import detect_script
@@ -22,27 +23,6 @@ from lowres_ner.text.splitting import SENTENCE_END, WORD, Splitter
 log = logging.getLogger("lowres_ner")
 
 _LINE_BREAK = r"[\n\r\v\f\x85\u2028\u2029]"
-
-
-@dataclass(frozen=True)
-class Script:
-    """One way of writing a language. `code` is ISO 15924; `encoder` is the alias to suggest for it.
-
-    `letters` is all that vocabulary expansion makes known: both cases, marks and punctuation.
-    `rules` follow the language's own, in documents of this script only.
-    `plain` is for speed alone. It promises that no rule changes a text of only these characters and ASCII
-    digits and punctuation, and that a run of its letters is one word.
-    `transliterations` maps another script's code to a function that spells one normalised word in it.
-    """
-
-    code: str
-    letters: str = ""
-    direction: Literal["ltr", "rtl", "ttb"] = "ltr"
-    spaced: bool = True
-    encoder: str = "xlmr"
-    rules: Sequence[Rule] = ()
-    plain: str = ""
-    transliterations: Mapping[str, Callable[[str], str]] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,12 +190,12 @@ class Language:
         return {}
 
     @cached_property
-    def _unsaid(self) -> "dict[str, regex.Pattern[str]]":
+    def _pending_cautions(self) -> "dict[str, regex.Pattern[str]]":
         return {message: compile_pattern(pattern) for pattern, message in self.cautions.items()}
 
     def _splitter(self, text: str, to: str | None, source: str | None) -> Splitter:
-        for message, pattern in list(self._unsaid.items()):
-            if pattern.search(text) and self._unsaid.pop(message, None):
+        for message, pattern in list(self._pending_cautions.items()):
+            if pattern.search(text) and self._pending_cautions.pop(message, None):
                 log.warning(message)
         if source is None and any(script.rules or (to and script.transliterations) for script in self.scripts):
             source = self.detect_script(text, to)

@@ -1,9 +1,10 @@
 """A TOML file of letter rules that stands in for a language plugin."""
 
+import re
 import tomllib
 from pathlib import Path
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from lowres_ner.errors import DataError
 from lowres_ner.plugin.input_file import read_text
@@ -15,9 +16,16 @@ LANGUAGE_CODE = "[a-z]{2,3}(-[a-z0-9]{2,8})*"
 class LanguageFile(LetterRules):
     """The file's content. `name` and `script` default to those of the ISO 639 code."""
 
-    code: str = Field(pattern=f"^{LANGUAGE_CODE}$")
+    code: str
     name: str = Field(default="", max_length=100)
     script: str = ""
+
+    @field_validator("code")
+    @classmethod
+    def _is_a_code(cls, code: str) -> str:
+        if not re.fullmatch(LANGUAGE_CODE, code.lower()):
+            raise ValueError(f'"{code}" is not a language code')
+        return code.lower()
 
 
 def read_language_file(path: Path) -> LanguageFile:

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from lowres_ner.errors import DataError, LowresNerError, UsageError, unknown
 from lowres_ner.files import StrPath
-from lowres_ner.plugin.generic_language import GenericLanguage, standard_script
+from lowres_ner.plugin.generic_language import GenericLanguage
 from lowres_ner.plugin.iso639 import IsoLanguage, code_for_name, iso_language
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.language_file import read_language_file
 from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
+from lowres_ner.plugin.script import standard_script
 
 log = logging.getLogger("lowres_ner")
 

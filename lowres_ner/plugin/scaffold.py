@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from string import Template
 
-from lowres_ner.plugin.language import Script
+from lowres_ner.plugin.script import Script
 from lowres_ner.text.rewrite import compile_pattern
 from lowres_ner.text.scripts import letter_class
 

@@ -78,7 +78,7 @@ def _runs(code: str) -> "regex.Pattern[str]":
 
 
 @cache
-def _doubtful(code: str) -> re.Pattern[str]:
+def _foreign_letter(code: str) -> re.Pattern[str]:
     """A character that may be a letter of another script. Plain ranges search far faster than properties."""
     common = "".join(map(chr, range(0x2200)))
     runs = compile_pattern(f"[^[{_ANY}--{letter_class(code)}]]+").findall(common)
@@ -101,7 +101,7 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     if first is None:
         return None
     code = script_of(first[0])
-    alone = _doubtful(code).search(text) is None
+    alone = _foreign_letter(code).search(text) is None
     # A text that opens with a plain word is more than an address.
     if alone and (code != "Latn" or text.partition(" ")[0].isalpha()):
         return code

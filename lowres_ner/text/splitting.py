@@ -108,7 +108,7 @@ class Splitter:
             position += len(chunk) + gap
         return Words(forms, starts, ends)
 
-    def _spell(self, normal: str) -> list[tuple[str, int, int]]:
+    def _match_words(self, normal: str) -> list[tuple[str, int, int]]:
         """The words of a normalised text, transliterated unless they are part of an address."""
         found = [(match[0], *match.span()) for match in self._word.finditer(normal)]
         if self._convert:
@@ -127,10 +127,10 @@ class Splitter:
         if self._is_plain(chunk):
             if chunk.isalpha():
                 return ((self._convert(chunk) if self._convert else chunk, 0, len(chunk)),)
-            return tuple(self._spell(chunk))
+            return tuple(self._match_words(chunk))
         normal = rewrite(chunk, self._rules)
         found: list[tuple[str, int, int]] = []
-        for form, first, last in self._spell(normal.text):
+        for form, first, last in self._match_words(normal.text):
             start, end = normal.original(first, last)
             if found and start < found[-1][2]:
                 # One character became two words, which could not have offsets of their own.

@@ -8,9 +8,9 @@ from pathlib import Path
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, output_folder, write_text
 from lowres_ner.plugin import registry
-from lowres_ner.plugin.generic_language import standard_script
 from lowres_ner.plugin.language_file import LANGUAGE_CODE
 from lowres_ner.plugin.scaffold import package_files
+from lowres_ner.plugin.script import standard_script
 
 log = logging.getLogger("lowres_ner")
 

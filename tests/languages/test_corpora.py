@@ -13,7 +13,7 @@ from lowres_ner.text import Span, spans_to_tags, tags_to_spans
 
 def through_tags(document, language):
     words = language.words(document.text)
-    trimmed = [Span(*language.trim(document.text, s.start, s.end), s.label) for s in document.entities]
+    trimmed = [Span(*language.entity_edges(document, s), s.label) for s in document.entities]
     tags, _ = spans_to_tags([span for span in trimmed if span.start < span.end], words.starts, words.ends)
     return document.with_entities(tags_to_spans(tags, words.starts, words.ends))
 
@@ -26,10 +26,11 @@ def through_tags(document, language):
         ("kk", "kaznerd/IOB2_valid.txt"),
         ("mn", "mongolian-ner/NER_v1.0.json.gz"),
         ("und", "masakhaner-amh/train.txt"),
+        ("my", "myner-my/dev.txt"),
     ],
 )
 def test_gold_spans_survive_word_tags(shared_data, code, file):
-    language = registry.languages[code]
+    language = registry.languages.find(code)
     gold = list(lowres_ner.read(shared_data / file, language=language))
     assert score(gold, [through_tags(document, language) for document in gold], language)["f1"] >= 0.995
 

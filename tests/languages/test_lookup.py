@@ -99,7 +99,7 @@ def test_a_file_of_rules_is_kept_in_the_spec(tmp_path, encoding):
 
 
 def test_a_files_rules_outrank_the_defaults_of_its_script(tmp_path):
-    language = from_file(tmp_path, f'code = "fa"\n[replace]\n"{KEHEH}" = "{KAF}"')
+    language = from_file(tmp_path, f'code = "FA"\n[replace]\n"{KEHEH}" = "{KAF}"')
     assert language.normalize(f"{KEHEH}{KAF}{YEH}").text == f"{KAF}{KAF}{FARSI_YEH}"
 
 
@@ -120,6 +120,7 @@ def test_a_file_can_name_a_language_that_has_no_code(tmp_path):
         ('code = "ro"\n[replace]\nş = "s"', "not TOML.*line 3"),
         ('name = "Romanian"', "code: Field required"),
         ('code = "xx"', "not an ISO 639 code"),
+        ('code = "../ro"', "not a language code"),
         ('code = "ro"\nscript = "Latin"', 'Did you mean "Latn"'),
         ('code = "ro"\n[replaces]', "replaces"),
         ('code = "ro"\n[replace]\n"a b" = "c"', "inside a word"),
