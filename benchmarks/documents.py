@@ -12,13 +12,15 @@ from pathlib import Path
 import pypdfium2
 import regex
 from pdf_producers import PROGRAMS, Sample, produce
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 from rapidfuzz.distance import LCSseq, Levenshtein
 from recording import save
 
 import lowres_ner
 from lowres_ner.plugin import registry
-from lowres_ner_documents import ocr, quality, rendering
+from lowres_ner_documents import quality
+from lowres_ner_documents.ocr.recognition import recognise
+from lowres_ner_documents.pdf.rendering import Renderer
 
 DATA = Path(os.environ["LOWRES_NER_DATA"])
 WORD = regex.compile(r"[^\s་]+")
@@ -65,6 +67,11 @@ def stock_text(path: Path) -> str:
         return "\n".join(page.get_textpage().get_text_range() for page in document)
 
 
+def render(path: Path, page: int) -> Image.Image:
+    with Renderer(path) as renderer:
+        return renderer.image(page)
+
+
 def score_pdfs(code: str, group: list[Sample], paths: list[Path]) -> dict:
     counts, shares = Counter(), []
     for sample, path in zip(group, paths, strict=True):
@@ -84,6 +91,7 @@ def score_pdfs(code: str, group: list[Sample], paths: list[Path]) -> dict:
             paragraph_breaks_found=breaks_right,
             other_breaks=found.count("\n") - breaks_right,
             pages=len(pages),
+            pages_said_to_have_hidden_text=sum("hidden" in str(page.meta.get("notes")) for page in pages),
             ocr_pages=sum("ocr" in page.meta for page in pages),
         )
         shares.append((round(right / words, 4), f"{sample.font}, {sample.layout}, justify={sample.justify}"))
@@ -102,7 +110,7 @@ def score_real_file() -> dict:
         return round(sum(found in known for found in words) / len(words), 4)
 
     text = "\n".join(page.text for page in pages)
-    agreed, total = in_order(word, pages[2].text, ocr.recognise(rendering.render(path, 3), language)[0])
+    agreed, total = in_order(word, pages[2].text, recognise(render(path, 3), language).content.text)
     return {
         "how_judged": "The file has no reference text, so these are signs of accuracy, not a measure: "
         "the share of its words that occur in Wikipedia or news text (which lack many correct words), "
@@ -111,7 +119,7 @@ def score_real_file() -> dict:
         "pages_with_ocr": [page.source.page for page in pages if "ocr" in page.meta],
         "words": len(word.findall(text)),
         "known_words": share_known(text),
-        "known_words_by_pdfium": share_known(quality.clean(stock_text(path), language)),
+        "known_words_by_pdfium": share_known(quality.plain_letters(stock_text(path), language)),
         "page_3_words": total,
         "page_3_words_confirmed_by_ocr": agreed,
     }
@@ -121,11 +129,12 @@ def score_ocr(code: str, pairs: list[tuple[Sample, Path]], worn: bool = False, *
     """First pages, against the text that they were made from."""
     language, counts = registry.languages[code], Counter()
     for sample, path in pairs:
-        image = rendering.render(path, 1)
+        image = render(path, 1)
         if worn:
             image = image.rotate(0.7, fillcolor=255).filter(ImageFilter.GaussianBlur(1.2)).reduce(2)
         expected = plain(" ".join(sample.paragraphs))
-        found, meta = ocr.recognise(image, language, **options)
+        reading = recognise(image, language, **options)
+        found, meta = reading.content.text, reading.meta
         counts.update(pages=1, pages_warned_of_lost_lines=int("ocr_unread" in meta))
         for name, dropped in (("other", r"\d"), ("digit", r"\D")):
             a, b = (" ".join(regex.sub(dropped, "", text).split()) for text in (expected, found))

@@ -6,6 +6,7 @@ import regex
 
 from lowres_ner.plugin import Language
 
+_PRINTING_SHAPE = regex.compile(r"[\N{ARABIC TATWEEL}\uFB00-\uFDFF\uFE70-\uFEFC]")
 _SHAPED_WORD = regex.compile(r"(?<!\w)\w*?[\uFB50-\uFDFF\uFE70-\uFEFC]\w*")
 _LATIN_LIGATURE = regex.compile(r"[\uFB00-\uFB06]")
 _STRETCH = regex.compile(r"(?<=[\p{Arabic}&&\p{L}]\p{Mn}*)\N{ARABIC TATWEEL}+(?=[\p{Arabic}&&\p{L}])", regex.V1)
@@ -18,6 +19,15 @@ _ENDINGS = "\N{ARABIC LETTER TEH MARBUTA}\N{HEBREW LETTER FINAL MEM}\N{HEBREW LE
 _FORWARDS = regex.compile(rf"\b[{_HAMZAS}]\w|\w[{_ENDINGS}]\b")
 _BACKWARDS = regex.compile(rf"\w[{_HAMZAS}]\b|\b[{_ENDINGS}]\w")
 _ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
+# Where a font gives its stacks and ligatures no text, readers fall back on the glyphs' names or codes, which are Latin.
+# A Latin word may take an Arabic-script suffix, so there only a letter inside a word counts.
+_STACKING = r"\p{Tibetan}\p{Myanmar}\p{Devanagari}\p{Bengali}\p{Tamil}\p{Sinhala}\p{Mongolian}"
+_LATIN_IN_SYLLABLE = regex.compile(
+    rf"\p{{Latin}}[[{_STACKING}\p{{Thai}}\p{{Khmer}}\p{{Lao}}]&&\p{{M}}]|\p{{Latin}}[\p{{Tibetan}}&&\p{{L}}]"
+    rf"|[\p{{Tibetan}}&&[\p{{L}}\p{{M}}]]\p{{Latin}}|[[{_STACKING}\p{{Arabic}}]&&[\p{{L}}\p{{M}}]]\p{{Latin}}{{1,3}}"
+    rf"[[{_STACKING}\p{{Arabic}}]&&\p{{L}}]",
+    regex.V1,
+)
 # A legacy font draws its script's letters in the places of Latin ones, which then spell no Latin word.
 _NO_WORD = regex.compile(
     r"[a-z][A-Z]{2}|[a-z][A-Z][a-z]{0,1}[A-Z]|[\xc0-\xff]{3}|[a-zA-Z\xc0-\xff][!#$%*+;<=>?\[\]\\^`{|}~\xa1-\xaa\xac\xae-\xb3\xb5\xb6\xb8-\xba\xbc-\xbf]+[a-zA-Z\xc0-\xff]"
@@ -26,15 +36,21 @@ _NO_WORD = regex.compile(
 )
 
 
-def clean(text: str, language: Language) -> str:
+def plain_letters(word: str, language: Language) -> str:
     """Letters in place of printing shapes. This comes after reordering, or a lam-alef would turn round."""
 
-    def letters(word: "regex.Match[str]") -> str:
+    def letters(shaped: "regex.Match[str]") -> str:
         # The language goes first: Unicode's own table confuses letters that Uyghur tells apart.
-        return unicodedata.normalize("NFKC", language.normalize(word[0]).text)
+        return unicodedata.normalize("NFKC", language.normalize(shaped[0]).text)
 
-    text = _SHAPED_WORD.sub(letters, _STRETCH.sub("", text))
-    text = _LATIN_LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    if not _PRINTING_SHAPE.search(word):
+        return word
+    word = _SHAPED_WORD.sub(letters, _STRETCH.sub("", word))
+    return _LATIN_LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), word)
+
+
+def mark_unreadable(text: str) -> str:
+    """The text, as long as it was, with U+FFFD for each control code, and a bullet for one that opens a line."""
     return _BULLET.sub("•", _NOT_TEXT.sub("\N{REPLACEMENT CHARACTER}", text))
 
 
@@ -50,6 +66,8 @@ def fault(text: str, language: Language) -> str | None:
         return "it has no text layer"
     if sum(map(bool, map(_UNREADABLE.search, words))) > 0.02 * len(words):
         return "its font does not say which letters it draws"
+    if sum(map(bool, map(_LATIN_IN_SYLLABLE.search, words))) > max(0.03 * len(words), 1):
+        return "its text layer is damaged, with Latin letters inside words of another script"
     backwards = len(_BACKWARDS.findall(text))
     if backwards > 0.15 * len(_FORWARDS.findall(text)) and backwards > 0.02 * len(words):
         return "its words come out reversed"

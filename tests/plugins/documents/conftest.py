@@ -1,10 +1,102 @@
+import re
 import runpy
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+import lowres_ner
+from lowres_ner.plugin import RedactedText, Replacement, extractor_for_file, registry
+
+WORD_NAMESPACES = " ".join(
+    f'xmlns:{prefix}="http://schemas.{address}"'
+    for prefix, address in {
+        "w": "openxmlformats.org/wordprocessingml/2006/main",
+        "r": "openxmlformats.org/officeDocument/2006/relationships",
+        "mc": "openxmlformats.org/markup-compatibility/2006",
+        "w14": "microsoft.com/office/word/2010/wordml",
+        "x": "example.org/other",
+    }.items()
+)
+
+
+@pytest.fixture(scope="session")
+def files():
+    """Model-written samples, with invented people."""
+    return Path(__file__).with_name("files")
+
+
+@pytest.fixture(scope="session")
+def read():
+    def one_document(path, lang="und"):
+        (document,) = lowres_ner.extract(path, lang)
+        return document
+
+    return one_document
+
+
+@pytest.fixture(scope="session")
+def copy_of():
+    """The ways to make and check a file's redacted copy, in which each of these phrases is [PERSON-1]."""
+
+    def make(path, *phrases, lang="und"):
+        copy, language = extractor_for_file(path, registry.text_extractors.values()).copy, registry.languages.find(lang)
+        pattern = re.compile("|".join(map(re.escape, phrases)) or "(?!)")
+        texts = [
+            RedactedText(page.text, [Replacement(*found.span(), "[PERSON-1]") for found in pattern.finditer(page.text)])
+            for page in lowres_ner.extract(path, lang)
+        ]
+        return SimpleNamespace(
+            texts=texts,
+            write=lambda keep=(): copy.write(path, language, texts, keep),
+            read_back=lambda content: copy.read_back(content, language),
+            pictures=lambda: list(copy.pictures(path, language)),
+        )
+
+    return make
+
+
+@pytest.fixture
+def write_docx(tmp_path):
+    """A body, and parts by their kind, which is also the id of the link to them. Bytes are stored as they are."""
+
+    def write(body, **parts):
+        def links(targets):
+            rows = (f'<Relationship Id="{kind}" Type="x/{kind}" Target="{name}"/>' for kind, name in targets.items())
+            return f"<Relationships>{''.join(rows)}</Relationships>"
+
+        with zipfile.ZipFile(tmp_path / "made.docx", "w") as archive:
+            archive.writestr("_rels/.rels", links({"officeDocument": "/word/main.xml"}))
+            archive.writestr("word/_rels/main.xml.rels", links({kind: f"{kind}.xml" for kind in parts}))
+            for name, xml in {"main": f"<w:body>{body}</w:body>", **parts}.items():
+                content = xml if isinstance(xml, bytes) else f"<w:part {WORD_NAMESPACES}>{xml}</w:part>"
+                archive.writestr(f"word/{name}.xml", content)
+        return tmp_path / "made.docx"
+
+    return write
+
+
+@pytest.fixture
+def draw_pdf(tmp_path):
+    """A page of 400 by 300 points from its drawing commands, with Helvetica as /F. `objects` count from 5."""
+
+    def write(commands, page="", resources="", catalog="", objects=()):
+        font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+        bodies = [
+            f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+            "<</Type/Pages/Count 1/Kids[3 0 R]>>",
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 300]/Contents 4 0 R/Resources<<{font}{resources}>>{page}>>",
+            f"<</Length {len(commands)}>>stream\n{commands}\nendstream",
+            *objects,
+        ]
+        numbered = "".join(f"{number} 0 obj\n{body}\nendobj\n" for number, body in enumerate(bodies, 1))
+        (tmp_path / "drawn.pdf").write_text(f"%PDF-1.4\n{numbered}trailer\n<</Root 1 0 R>>\n%%EOF\n", newline="")
+        return tmp_path / "drawn.pdf"
+
+    return write
 
 
 @pytest.fixture(scope="session")
@@ -23,10 +115,10 @@ def needs_font():
 
 @pytest.fixture
 def no_tesseract(monkeypatch, tmp_path):
-    from lowres_ner_documents import tesseract
+    from lowres_ner_documents.ocr import tesseract
 
     monkeypatch.setenv("PATH", str(tmp_path))
-    tesseract.installed_packs.cache_clear()
+    monkeypatch.setattr(tesseract, "installed_packs", tesseract.installed_packs.__wrapped__)
 
 
 @pytest.fixture

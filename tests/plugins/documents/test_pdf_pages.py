@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import lowres_ner
 from lowres_ner.errors import DataError
-from lowres_ner_documents.bidi import reading_order
-from lowres_ner_documents.glyphs import Glyph
+from lowres_ner_documents.layout.bidi import reading_order
+from lowres_ner_documents.layout.glyphs import Glyph
 
 SENTENCE = "ئەركىن ئۈرۈمچىدىن ئالما ئالدى"
 GOOD = [(20, 200, SENTENCE[::-1])]
@@ -47,14 +47,34 @@ def test_a_turned_page_reads_like_an_upright_one(write_pdf):
     assert text_of(write_pdf(GOOD, page_keys=b"/Rotate 90")) == SENTENCE
 
 
-def test_form_fields_and_comments_are_read(write_pdf):
-    notes = b"/Annots[<</Subtype/Widget/V(Dolma)>><</Subtype/Text/Contents(Ask Tashi)>>]"
-    assert text_of(write_pdf([(20, 200, "Name:")], page_keys=notes), "und") == "Name:\nDolma\nAsk Tashi"
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("tight-line", "Guwahchi Abdulla Qadir shu küni dukanda idi."),
+        ("letterhead", "Sot Mehkimisi\nAbdulla Qadir\n13900001111\nGuwahchi shu küni dukanda idi."),
+        ("tex-accents", "Guwahchi Aygül Memet guwahliq berdi. Ömer we Gülnar körgen."),
+    ],
+)
+def test_narrow_spaces_lines_beside_a_title_and_separate_accents_read_as_they_look(files, name, text):
+    assert text_of(files / f"{name}.pdf") == text
 
 
-def test_a_scanners_invisible_text_is_marked_as_ocr(write_pdf):
-    (page,) = lowres_ner.extract(write_pdf(GOOD, extra=b"3 Tr"), "ug")
-    assert page.meta == {"ocr": True}
+def test_a_tight_line_keeps_its_spaces_among_lines_that_draw_theirs(write_pdf):
+    words = [(20 + 26.2 * n, 100, word[::-1]) for n, word in enumerate(["كەلدى", "قادىر", "ئادىل"])]
+    assert text_of(write_pdf([*GOOD, *words])) == f"{SENTENCE}\nئادىل قادىر كەلدى"
+
+
+def test_latin_letters_inside_syllables_mark_a_damaged_text_layer(files, no_tesseract):
+    with pytest.raises(DataError, match="page 1: its text layer is damaged"):
+        text_of(files / "tibetan-latin-stacks.pdf", "bo")
+
+
+def test_a_table_gives_each_cell_under_its_heading(write_pdf, read):
+    rows = [("Name", "Born", "Town"), ("Dolma", "2012", "Lhasa"), ("Tashi", "", "Nagqu")]
+    cells = [(20 + 90 * x, 200 - 20 * y, text) for y, row in enumerate(rows) for x, text in enumerate(row) if text]
+    page = read(write_pdf(cells))
+    (table,) = page.meta["tables"]
+    assert [tuple(page.text[start:end] for start, end in row) for row in table] == rows
 
 
 @pytest.mark.parametrize(
@@ -72,23 +92,24 @@ def test_a_bad_page_fails_by_name_and_the_others_are_kept(write_pdf, no_tesserac
     pages = list(lowres_ner.extract(write_pdf(GOOD, [(20, 200, drawn)], GOOD), "ug", on_error=errors.append))
     assert [page.source.page for page in pages] == [1, 3]
     assert len(errors) == 1
-    assert all(part in str(errors[0]) for part in ("made.pdf", "page 2", fault, "apt install"))
+    assert all(part in str(errors[0]) for part in ("made.pdf", "page 2", fault, "OCR needs Tesseract"))
 
 
 def test_a_scan_under_a_typed_stamp_does_not_pass_as_the_stamp(write_pdf, no_tesseract):
     picture = b"q 400 0 0 300 0 0 cm BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID 00ff> EI Q"
     with pytest.raises(DataError, match="page 1: it is mostly a picture"):
-        text_of(write_pdf([(20, 20, "Scanned copy")], extra=picture))
+        text_of(write_pdf([(320, 20, "Scanned copy")], extra=picture))
 
 
 def test_a_blank_page_is_named_and_a_blank_file_fails(write_pdf, caplog):
-    assert text_of(write_pdf([], GOOD)) == SENTENCE
+    (page,) = lowres_ner.extract(write_pdf([], GOOD), "ug")
+    assert (page.text, page.source.page) == (SENTENCE, 2)
     assert "page 1: this page is blank" in caplog.text
     with pytest.raises(DataError, match="nothing on its pages"):
         text_of(write_pdf([]))
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.png"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.png", "a.odt", "a.doc"])
 @pytest.mark.parametrize("content", [b"", b"%PDF-1.4\n1 0 obj", b"PK\x03\x04 cut short"])
 def test_a_damaged_file_gets_one_error(cli, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)

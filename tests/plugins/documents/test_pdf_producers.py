@@ -42,7 +42,7 @@ def test_a_pdf_gives_back_the_paragraphs_it_was_made_from(made, case):
     lang, paragraphs, _, _ = CASES[case]
     (page,) = lowres_ner.extract(made[case], lang)
     assert page.text.split("\n") == paragraphs
-    assert not page.meta
+    assert set(page.meta) <= {"tables"}
 
 
 def test_a_real_manual_comes_out_in_letters_and_in_order(shared_formats, no_tesseract):

@@ -1,4 +1,8 @@
+import re
 import shutil
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import ExifTags, Image
@@ -6,7 +10,10 @@ from rapidfuzz.fuzz import ratio
 
 import lowres_ner
 from lowres_ner.errors import DataError
-from lowres_ner_documents import rendering, scans, tesseract
+from lowres_ner_documents.layout.text import PageText
+from lowres_ner_documents.ocr import scans, tesseract
+from lowres_ner_documents.pages import Reading, Unreadable
+from lowres_ner_documents.pdf.rendering import Renderer
 
 TEXT = "2018-يىلى 5-ئاينىڭ 12-كۈنى ئەركىن بالىلار بىلەن بىللە Samsung تېلېفون سېتىۋالغان."
 
@@ -22,17 +29,24 @@ def typed(producers, needs_font, tmp_path_factory):
     return producers.produce("cairo", [sample], tmp_path_factory.mktemp("scans"))[0]
 
 
-def test_a_scanned_pdf_is_read_by_ocr_with_its_numbers_and_latin_words(typed, tmp_path):
-    rendering.render(typed, 1).save(tmp_path / "scan.pdf", resolution=300)
+@pytest.fixture(scope="module")
+def scan(typed):
+    with Renderer(typed) as renderer:
+        return renderer.image(1)
+
+
+def test_a_scanned_pdf_is_read_by_ocr_with_its_numbers_and_latin_words(scan, tmp_path):
+    scan.save(tmp_path / "scan.pdf", resolution=300)
     (page,) = lowres_ner.extract(tmp_path / "scan.pdf", "ug")
     assert page.meta["ocr"] is True
     assert page.text.startswith("2018-يىلى 5-ئاينىڭ 12-")
     assert "Samsung" in page.text
+    assert "read by OCR, since it has no text layer" in page.meta["notes"][0]
     assert ratio(page.text, TEXT) > 95
 
 
-def test_a_tiff_gives_a_document_a_page(typed, tmp_path):
-    image = rendering.render(typed, 1)
+def test_a_tiff_gives_a_document_a_page(scan, tmp_path):
+    image = scan.copy()
     Image.new("L", image.size, 255).save(tmp_path / "scan.TIF", save_all=True, append_images=[image])
     (page,) = lowres_ner.extract(tmp_path / "scan.TIF", "ug")
     assert page.source.page == 2
@@ -44,8 +58,8 @@ def test_the_ocr_option_ignores_the_text_layer(typed):
     assert page.meta["ocr"] is True
 
 
-def test_a_mirrored_scan_fails_by_name(typed, tmp_path):
-    rendering.render(typed, 1).transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(tmp_path / "scan.png")
+def test_a_mirrored_scan_fails_by_name(scan, tmp_path):
+    scan.transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(tmp_path / "scan.png")
     with pytest.raises(DataError, match=r"scan\.png: no text from page 1: OCR could not read it"):
         list(lowres_ner.extract(tmp_path / "scan.png", "ug"))
 
@@ -62,6 +76,42 @@ def test_a_photo_is_set_upright_and_its_clear_parts_are_paper(tmp_path, monkeypa
     image.putpixel((0, 0), (9, 9, 9, 255))
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
     image.convert(mode).save(tmp_path / "a.png", exif=exif)
-    monkeypatch.setattr(scans, "read_image", lambda page, _: (f"{page.size} {list(page.tobytes()[:2])}", {}))
+    monkeypatch.setattr(
+        scans, "read_image", lambda page, _: Reading(PageText(f"{page.size} {list(page.tobytes()[:2])}"))
+    )
     (page,) = lowres_ner.extract(tmp_path / "a.png", "und")
     assert page.text == "(1, 1200) [9, 255]"
+
+
+def test_a_folder_of_packs_needs_no_configuration_files(scan, tmp_path, monkeypatch):
+    listing = subprocess.check_output(["tesseract", "--list-langs"], text=True)
+    shutil.copy(Path(re.search('"(.*)"', listing)[1], "eng.traineddata"), tmp_path)
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    assert "Samsung" in [word.text for word in tesseract.read_words(scan, "eng")]
+
+
+@pytest.mark.parametrize(
+    ("system", "hint"), [("linux", "apt install"), ("darwin", "brew install"), ("win32", "winget")]
+)
+def test_the_hint_for_installing_tesseract_fits_the_system(no_tesseract, monkeypatch, system, hint):
+    monkeypatch.setattr(tesseract, "sys", SimpleNamespace(platform=system))
+    with pytest.raises(Unreadable, match=hint):
+        tesseract.check_installed("uig")
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_redacted_scan_loses_the_name_and_the_photo_and_keeps_the_rest(scan, tmp_path, copy_of, turn):
+    page = Image.new("L", (scan.width, 1400), 255)
+    for top in range(0, 600, 150):
+        page.paste(scan.crop((0, 220, scan.width, 370)), (0, 100 + top))
+    page.paste(Image.radial_gradient("L").point(lambda shade: shade // 3), (300, 1000))
+    page.rotate(turn, expand=True).save(tmp_path / "scan.png")
+    copy = copy_of(tmp_path / "scan.png", "ئەركىن", lang="ug")
+    assert len(copy.texts[0].replacements) == 4
+    (tmp_path / "copy.pdf").write_bytes(copy.write())
+    with Renderer(tmp_path / "copy.pdf") as renderer:
+        shown = renderer.image(1).rotate(-turn, expand=True)
+    assert shown.resize(page.size).crop((330, 1030, 520, 1220)).getextrema() == (255, 255)
+    words = [word.text for word in tesseract.read_words(shown, "uig", one_block=True)]
+    assert "ئەركىن" not in words
+    assert "تېلېفون" in words

@@ -3,62 +3,163 @@ import zipfile
 import docx
 import pytest
 
-import lowres_ner
 from lowres_ner.errors import DataError
 
-NAMES = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(content, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{content}</w:p>"
+
+
+def table(content, row="", cell="", properties=""):
+    cells = f"<w:tc><w:tcPr>{cell}</w:tcPr>{content}</w:tc>"
+    return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tr><w:trPr>{row}</w:trPr>{cells}</w:tr></w:tbl>"
+
+
+def style(kind, name, content):
+    return f'<w:style w:type="{kind}" w:styleId="{name}">{content}</w:style>'
+
+
+def field(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def shape(attributes, content=""):
+    return paragraph(f"<w:r><w:pict><x:rect {attributes}>{content}</x:rect></w:pict></w:r>")
+
+
+SHOWN, SECRET = paragraph(run("Dolma", '<w:vanish w:val="0"/>')), paragraph(run("Tashi"))
+VANISH, WHITE, BLACK = "<w:rPr><w:vanish/></w:rPr>", '<w:color w:val="FFFFFF"/>', '<w:shd w:fill="000000"/>'
+HIDDEN = {
+    "vanish": (paragraph(run("Tashi", "<w:vanish/>")), {}),
+    "character style": (
+        paragraph(run("Tashi", '<w:rStyle w:val="B"/>')),
+        {"styles": style("character", "A", VANISH) + style("character", "B", '<w:basedOn w:val="A"/>')},
+    ),
+    "paragraph style": (paragraph(run("Tashi"), '<w:pStyle w:val="A"/>'), {"styles": style("paragraph", "A", VANISH)}),
+    "table style": (table(SECRET, properties='<w:tblStyle w:val="A"/>'), {"styles": style("table", "A", VANISH)}),
+    "defaults": (SECRET, {"styles": f"<w:docDefaults><w:rPrDefault>{VANISH}</w:rPrDefault></w:docDefaults>"}),
+    "white": (paragraph(run("Tashi", WHITE)), {}),
+    "the theme's white": (paragraph(run("Tashi", '<w:color w:val="auto" w:themeColor="background1"/>')), {}),
+    "black highlight": (paragraph(run("Tashi", '<w:highlight w:val="black"/>')), {}),
+    "black shading": (paragraph(run("Tashi", BLACK)), {}),
+    "black in a black cell": (table(paragraph(run("Tashi", '<w:color w:val="000000"/>')), cell=BLACK), {}),
+    "no fill": (paragraph(run("Tashi", "<w14:textFill><w14:noFill/></w14:textFill>")), {}),
+    "tiny": (paragraph(run("Tashi", '<w:sz w:val="2"/>')), {}),
+    "hidden row": (table(SECRET, row="<w:hidden/>"), {}),
+    "merged cell": (table(SECRET, cell="<w:vMerge/>"), {}),
+    "deleted": (paragraph(f"<w:del>{run('Tashi')}</w:del>"), {}),
+    "moved away": (paragraph(f"<w:moveFrom>{run('Tashi')}</w:moveFrom>"), {}),
+    "deleted row": (table(SECRET, row="<w:del/>"), {}),
+    "comment": ("", {"comments": f"<w:comment>{SECRET}</w:comment>"}),
+    "note with a hidden mark": (
+        paragraph(f'<w:r>{VANISH}<w:footnoteReference w:id="2"/></w:r>'),
+        {"footnotes": f'<w:footnote w:id="2">{SECRET}</w:footnote>'},
+    ),
+    "hidden text box": (
+        shape('style="visibility:hidden"', f"<x:textbox><w:txbxContent>{SECRET}</w:txbxContent></x:textbox>"),
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("how", HIDDEN)
+def test_text_that_a_reader_cannot_see_is_left_out_with_a_note_and_is_not_in_the_copy(
+    write_docx, read, copy_of, tmp_path, how
+):
+    body, parts = HIDDEN[how]
+    path = write_docx(SHOWN + body, **parts)
+    document = read(path)
+    assert document.text == "Dolma"
+    assert "left out" in document.meta["notes"][0]
+    (tmp_path / "copy.docx").write_bytes(copy_of(path).write())
+    with zipfile.ZipFile(tmp_path / "copy.docx") as archive:
+        assert not any(b"Tashi" in archive.read(name) for name in archive.namelist())
+
+
+def test_field_codes_and_headers_that_no_page_shows_are_not_read(write_docx, read):
+    inner = field("begin") + field("separate") + run("Tashi") + field("end")
+    code = field("begin") + "<w:r><w:instrText>IF Pema</w:instrText></w:r>" + inner + field("separate")
+    section = '<w:sectPr><w:headerReference w:type="first" r:id="header"/></w:sectPr>'
+    assert read(write_docx(paragraph(code + run("Dolma") + field("end")) + section, header=SECRET)).text == "Dolma"
+
+
+def test_white_text_on_dark_shading_is_read(write_docx, read):
+    white = paragraph(run("white", WHITE))
+    heading = style("table", "A", f'<w:tblStylePr w:type="firstRow"><w:tcPr>{BLACK}</w:tcPr></w:tblStylePr>')
+    body = table(white, cell=BLACK) + table(white, properties='<w:tblStyle w:val="A"/>') + paragraph(run("auto"), BLACK)
+    assert read(write_docx(body, styles=heading)).text == "white\nwhite\nauto"
+
+
+def test_a_patch_drawn_over_the_text_is_refused_since_what_it_hides_is_unknown(write_docx, read):
+    with pytest.raises(DataError, match=r"a filled shape is drawn over its text.*Save it as a PDF"):
+        read(write_docx(SECRET + shape('fillcolor="black" style="position:absolute;width:60pt;height:14pt"')))
+
+
+@pytest.mark.parametrize(
+    ("between", "text"),
+    [
+        ('<w:sym w:font="Wingdings" w:char="F0E0"/>', "Dolma Tashi"),
+        ('<mc:AlternateContent><mc:Choice><x:symEx x:char="1F600"/></mc:Choice></mc:AlternateContent>', "Dolma😀Tashi"),
+        ('<w:pict><x:shape><x:imagedata r:id="image"/></x:shape></w:pict>', "Dolma Tashi"),
+        ('<w:footnoteReference w:id="2"/>', "Dolma Tashi"),
+        ("<w:softHyphen/>", "DolmaTashi"),
+    ],
 )
+def test_whatever_is_shown_between_two_words_keeps_them_apart(write_docx, read, between, text):
+    assert read(write_docx(paragraph(f"{run('Dolma')}<w:r>{between}</w:r>{run('Tashi')}"))).text == text
 
 
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
-
-
-def links(**targets):
-    rows = (f'<Relationship Type="x/{kind}" Target="{target}"/>' for kind, target in targets.items())
-    return f"<Relationships>{''.join(rows)}</Relationships>"
-
-
-def test_tables_headers_and_footers_are_read_and_a_merged_cell_only_once(tmp_path):
+def test_tables_headers_and_footers_are_read_and_a_merged_cell_only_once(tmp_path, read):
     made = docx.Document()
     made.add_paragraph("ئەر").add_run("كىن\tكەلدى")
-    table = made.add_table(2, 2)
-    table.cell(0, 0).merge(table.cell(0, 1)).text = "merged"
-    table.cell(1, 0).add_table(1, 1).cell(0, 0).text = "nested"
+    grid = made.add_table(2, 2)
+    grid.cell(0, 0).merge(grid.cell(0, 1)).text = "merged"
+    grid.cell(1, 0).add_table(1, 1).cell(0, 0).text = "nested"
     made.add_paragraph("after")
     made.sections[0].header.paragraphs[0].text = "header"
     made.sections[0].footer.paragraphs[0].text = "footer"
     made.save(tmp_path / "a.docx")
-    (document,) = lowres_ner.extract(tmp_path / "a.docx", "ug")
+    document = read(tmp_path / "a.docx", "ug")
     assert document.text == "ئەركىن\tكەلدى\nmerged\nnested\nafter\nheader\nfooter"
+    cells = [[[document.text[start:end] for start, end in row] for row in rows] for rows in document.meta["tables"]]
+    assert cells == [[["merged", "merged"], ["nested", ""]], [["nested"]]]
 
 
-def test_boxes_notes_and_insertions_are_read_and_pictures_are_reported(tmp_path, caplog):
-    box = f"<w:txbxContent><w:p>{run('box')}</w:p></w:txbxContent>"
-    body = (
-        f"<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>{run('Dol')}"
-        f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
-        f"<w:ins>{run('ma')}</w:ins><w:del><w:r><w:delText>gone</w:delText></w:r></w:del></w:p>"
+def test_boxes_notes_and_insertions_are_read_and_pictures_are_reported(write_docx, read):
+    content = f"<w:txbxContent>{paragraph(run('box'))}</w:txbxContent>"
+    box = f"<w:pict><x:shape><x:textbox>{content}</x:textbox></x:shape></w:pict>"
+    body = paragraph(
+        f"{run('Dol')}<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+        f'</mc:AlternateContent><w:ins>{run("ma")}</w:ins><w:r><w:footnoteReference w:id="2"/></w:r>'
+        '<w:pict><x:shape><x:imagedata r:id="image"/></x:shape></w:pict>',
+        "<w:tabs><w:tab/></w:tabs>",
     )
-    with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
-        archive.writestr("_rels/.rels", links(officeDocument="/word/main.xml"))
-        archive.writestr("word/_rels/main.xml.rels", links(comments="c.xml", footnotes="f.xml", image="i.png"))
-        for name, xml in {
-            "main": body,
-            "f": f"<w:p>{run('note')}</w:p>",
-            "c": f"<w:p>{run('ask')}</w:p>",
-        }.items():
-            archive.writestr(f"word/{name}.xml", f"<w:part {NAMES}>{xml}</w:part>")
-    (document,) = lowres_ner.extract(tmp_path / "a.docx", "und")
-    assert document.text == "Dolma\nbox\nnote\nask"
-    assert "1 picture(s) left out" in caplog.text
+    document = read(write_docx(body, footnotes=f'<w:footnote w:id="2">{paragraph(run("note"))}</w:footnote>'))
+    assert document.text == "Dolma\nbox\nnote"
+    assert document.meta["notes"][0].startswith("1 picture(s) left out")
+
+
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        b"<html><p>Dolma left.<p hidden>Tashi",
+        rb"{\rtf1 Dolma left.{\v Tashi}}",
+        b"MIME-Version: 1.0\nContent-Type: text/html\n\n<p>Dolma left.</p>",
+        "docx",
+    ],
+)
+def test_a_file_that_the_body_takes_in_is_read_and_redacted_in_its_place(write_docx, copy_of, chunk):
+    if chunk == "docx":
+        chunk = write_docx(paragraph(run("Dolma left.") + run("Tashi", "<w:vanish/>"))).read_bytes()
+    copy = copy_of(write_docx(f'{SHOWN}<w:altChunk r:id="aFChunk"/>{paragraph(run("End"))}', aFChunk=chunk), "Dolma")
+    assert copy.read_back(copy.write()) == "[PERSON-1]\n[PERSON-1] left.\nEnd"
 
 
 @pytest.mark.parametrize("encoding", ["UTF-9", "Shift_JIS"])
-def test_xml_in_an_encoding_that_cannot_be_read_gets_one_error(tmp_path, encoding):
-    with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
-        archive.writestr("_rels/.rels", f'<?xml version="1.0" encoding="{encoding}"?>{links()}')
-    with pytest.raises(DataError, match=r"a\.docx: this is not a whole DOCX file"):
-        list(lowres_ner.extract(tmp_path / "a.docx", "und"))
+def test_xml_in_an_encoding_that_cannot_be_read_gets_one_error(write_docx, read, encoding):
+    with pytest.raises(DataError, match=r"made\.docx: this is not a whole DOCX file"):
+        read(write_docx(SHOWN, styles=f'<?xml version="1.0" encoding="{encoding}"?><a/>'.encode()))

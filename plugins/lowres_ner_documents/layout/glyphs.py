@@ -1,12 +1,31 @@
 """A glyph on a page, and the strokes that only stretch words."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import bidirectional
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"
 FILLER = "\ufdd0"
 """Stands for a glyph that takes up room but is no text. Unicode keeps this code free for such uses."""
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the page's width and height from its top left corner."""
+
+
+class Place(NamedTuple):
+    """Where a character is shown. It is `scanned` if its ink is no typed text, and `upright` if its line is."""
+
+    box: Box
+    scanned: bool = False
+    upright: bool = False
+
+    @staticmethod
+    def around(places: Iterable["Place | None"], scanned: bool = False) -> "Place | None":
+        if not (found := [place for place in places if place]):
+            return None
+        lefts, tops, rights, bottoms = zip(*(place.box for place in found), strict=True)
+        return Place((min(lefts), min(tops), max(rights), max(bottoms)), scanned or found[0].scanned, found[0].upright)
 
 
 @dataclass(slots=True)
@@ -26,6 +45,11 @@ class Glyph:
     """Its font and its number there."""
     rtl: bool = False
     """Set once the glyph is known to be read from right to left."""
+    place: Place | None = None
+    string: int = 0
+    """The number of the operator that drew it."""
+    invisible: bool = False
+    """Whether it is drawn with neither fill nor outline, as a scanner's OCR layer is."""
 
     @property
     def middle(self) -> float:

@@ -9,8 +9,8 @@ from itertools import groupby
 import regex
 from PIL import Image
 
-from lowres_ner_documents import tesseract
-from lowres_ner_documents.tesseract import Word, confidence_of
+from lowres_ner_documents.ocr import tesseract
+from lowres_ner_documents.ocr.tesseract import Word, confidence_of
 
 Box = tuple[int, int, int, int]
 LATIN_PACK = "eng"

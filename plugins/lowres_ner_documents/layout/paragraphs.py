@@ -1,14 +1,14 @@
-"""Lines to text: a paragraph's wrapped lines are joined, and a line break stands only between paragraphs."""
+"""Lines to paragraphs: a paragraph's wrapped lines are joined, and a line break stands only between paragraphs."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import regex
 
-from lowres_ner_documents.bidi import kind, kinds_of, reading_order, unmirror
-from lowres_ner_documents.glyphs import Glyph
-from lowres_ner_documents.lines import Line
+from lowres_ner_documents.layout.bidi import kind, kinds_of, reading_order, unmirror
+from lowres_ner_documents.layout.glyphs import Glyph
+from lowres_ner_documents.layout.lines import Line
 
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\N{TIBETAN MARK SHAD}]")
 _BULLET = regex.compile(r"[•●○■▪◆➢\N{REPLACEMENT CHARACTER}\p{Co}]")
@@ -28,7 +28,15 @@ _WIDEST_INDENT = 4
 _NARROWEST_PROSE = 15
 
 
-def page_text(lines: list[Line]) -> str:
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """`glyphs` are those of its lines, in reading order."""
+
+    lines: list[Line]
+    glyphs: list[Glyph]
+
+
+def find_paragraphs(lines: list[Line]) -> list[Paragraph]:
     groups = _group(lines)
     clues = [_direction_clue(group) for group in groups]
     paragraphs = []
@@ -38,7 +46,7 @@ def page_text(lines: list[Line]) -> str:
         rtl = clue > 0 if clue else "R" in kinds and (sum(clues) >= 0 if mostly_rtl else sum(clues) > 0)
         paragraphs.append(_read(group, rtl))
     unmirror(paragraphs)
-    return "\n".join(map(_text, paragraphs))
+    return [Paragraph(*pair) for pair in zip(groups, paragraphs, strict=True)]
 
 
 def _direction_clue(group: list[Line]) -> int:
@@ -132,7 +140,8 @@ def _wraps(upper: Line, lower: Line, near: list[Line], beside: list[Line], rtl: 
     indent, next_indent = (right - line.right if rtl else line.left - left for line in (upper, lower))
     if _BULLET.fullmatch(lower.glyphs[-1 if rtl else 0].text) or _LEADER in _text(upper.glyphs):
         return False
-    if right - left < _NARROWEST_PROSE * size and not beside:
+    # Short lines wrap in a table's cell, but not in an address beside a letterhead's large title.
+    if right - left < _NARROWEST_PROSE * size and not any(other.size < 1.5 * size for other in beside):
         return False
     leading = (upper.y - lower.y) / min(a.y - b.y for a, b in pairwise(near))
     if rtl and upper.glyphs[-1].text == ".":

@@ -10,16 +10,18 @@ from statistics import median
 import numpy as np
 import regex
 
-from lowres_ner_documents.bidi import kind
-from lowres_ner_documents.glyphs import FILLER, Glyph
+from lowres_ner_documents.layout.bidi import kind
+from lowres_ner_documents.layout.glyphs import FILLER, Glyph
+from lowres_ner_documents.layout.marks import with_marks
 
 Rules = Sequence[tuple[float, float, float]]
-_NARROWEST_SPACE = 0.14  # Like all distances here, in multiples of the font size.
+# All distances here are multiples of the font size. A gap is a space from these widths on: between letters that never
+# join, as pdftotext has it; between any glyphs; and in a file that draws its spaces.
+_TIGHT_SPACE, _NARROWEST_SPACE, _UNDRAWN_SPACE = 0.1, 0.14, 0.22
+_SPACED_SCRIPT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d.,:;!?]")
+_MIN_WORDS_OF_TIGHT_LINE = 3
 # At a turn of direction, Cairo may leave a space out.
 _GAPS_AT_TURNS = dict.fromkeys(("RL", "LR", "RD", "DR", "LD", "DL"), _NARROWEST_SPACE)
-_MARK = regex.compile(r"\p{Mn}")
-_ARABIC_MARK = regex.compile(r"[\p{scx=Arabic}\p{scx=Hebrew}]")
-_DIRECTION_MARKS = regex.compile(r"[\p{Bidi_Control}\N{ZERO WIDTH NO-BREAK SPACE}]")
 
 
 @dataclass(slots=True, eq=False)
@@ -49,42 +51,28 @@ class Line:
 
 
 def find_lines(glyphs: list[Glyph], rules: Rules = ()) -> list[Line]:
-    glyphs, rules = _with_marks(glyphs), sorted(rules)
-    # Where a file draws its spaces, only a wide gap is one more.
-    word_gap = 0.22 if any(glyph.text == " " for glyph in glyphs) else _NARROWEST_SPACE
+    glyphs, rules = with_marks(glyphs), sorted(rules)
+    word_gap = _UNDRAWN_SPACE if any(glyph.text == " " for glyph in glyphs) else _NARROWEST_SPACE
     pieces = [piece for run in _runs(glyphs) for piece in _cut(run, rules)]
     spaced = (_spaced(line, word_gap) for line in _mended(pieces, rules))
     return _in_reading_order([Line.of(line) for line in spaced if line])
 
 
-def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
-    """Join each mark to its letter, so that no sorting can part a stack."""
-    bases: list[Glyph] = []
-    marks: list[tuple[int, Glyph]] = []
-    for glyph in glyphs:
-        text = _DIRECTION_MARKS.sub("", glyph.text) if not glyph.text.isascii() else glyph.text
-        glyph.text = " " if text.isspace() and text != "\N{NARROW NO-BREAK SPACE}" else text
-        if _MARK.match(text):
-            marks.append((len(bases), glyph))
-        elif text:
-            bases.append(glyph)
-    for place, mark in marks if bases else ():
-        base = bases[max(place - 1, 0)]
-        if _ARABIC_MARK.match(mark.text):  # Right-to-left text may be drawn in either order.
-            near = [glyph for glyph in bases[max(place - 1, 0) : place + 1] if glyph.text != " "] or [base]
-            base = min(near, key=lambda glyph: abs(glyph.middle - mark.middle) + abs(glyph.y - mark.y))
-        base.text += mark.text
-    return bases
-
-
 def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     """Glyphs drawn one after another on one baseline, sorted, without the second strikes that fake bold."""
     start = 0
-    for end in range(1, len(glyphs) + 1):
-        first = glyphs[start]
-        if end == len(glyphs) or abs(glyphs[end].y - first.y) > 0.55 * max(first.size, glyphs[end].size):
+    baselines: dict[int, float] = {}
+    for end, glyph in enumerate(glyphs):
+        # Two small lines may stand beside one large one, so each size of type has a baseline of its own.
+        reach = 0.55 * max(glyphs[start].size, glyph.size)
+        own = baselines.setdefault(round(glyph.size), glyph.y)
+        before = glyphs[max(end - 1, start)]
+        steps_back = glyph.right < before.left and abs(glyph.y - before.y) > 0.8 * max(glyph.size, before.size)
+        if abs(glyph.y - glyphs[start].y) > reach or abs(glyph.y - own) > 0.8 * glyph.size or steps_back:
             yield _sorted(glyphs[start:end])
-            start = end
+            start, baselines = end, {round(glyph.size): glyph.y}
+    if glyphs:
+        yield _sorted(glyphs[start:])
 
 
 def _sorted(glyphs: list[Glyph]) -> list[Glyph]:
@@ -147,18 +135,29 @@ def _spaced(glyphs: list[Glyph], word_gap: float) -> list[Glyph]:
     tracking = min(max(median(within), 0), 0.4 * glyphs[0].size) if len(within) > 3 else 0
     two_way = word_gap > _NARROWEST_SPACE and any(kind(glyph.text) == "R" for glyph in glyphs)
     gaps = _GAPS_AT_TURNS if two_way else {}
+    tight = sum(gap - tracking > _TIGHT_SPACE * glyphs[0].size for gap in within) + 1 >= _MIN_WORDS_OF_TIGHT_LINE
+    if tight and len(inked) == len(glyphs):  # A justified line whose words were placed one by one.
+        word_gap, gaps = _TIGHT_SPACE, {}
     spaced, right = [inked[0][1]], inked[0][1].right
     for (i, before), (j, glyph) in pairwise(inked):
         gap = (glyph.left - right - tracking) / max(before.size, glyph.size)
         if j > i + 1 and gap > 0.04:
             spaced.append(glyphs[i + 1])
-        elif gap > gaps.get(kind(before.text) + kind(glyph.text), word_gap):
+        elif gap > _TIGHT_SPACE and _is_space(
+            gap, before, glyph, gaps.get(kind(before.text) + kind(glyph.text), word_gap)
+        ):
             spaced.append(Glyph(" ", right, glyph.left, glyph.y, glyph.size, glyph.order, run=glyph.run))
         spaced.append(glyph)
         right = max(right, glyph.right)
     spaced = [glyph for glyph in spaced if glyph.text != FILLER]
     kept = [b for a, b in pairwise([None, *spaced]) if b and (b.text != " " or (a and a.text != " "))]
     return kept[:-1] if kept and kept[-1].text == " " else kept
+
+
+def _is_space(gap: float, before: Glyph, after: Glyph, word_gap: float) -> bool:
+    return gap > word_gap or bool(
+        _SPACED_SCRIPT.match(before.text) and _SPACED_SCRIPT.match(after.text) and after.text[0].isalnum()
+    )
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:

@@ -1,5 +1,7 @@
 """A picture of a page to text. Tesseract finds the words; their order comes from their boxes, as in a PDF."""
 
+import hashlib
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from statistics import median
 
@@ -7,21 +9,52 @@ import regex
 from PIL import Image, ImageFilter
 
 from lowres_ner.plugin import Language
-from lowres_ner_documents import tesseract
-from lowres_ner_documents.bidi import MIRROR
-from lowres_ner_documents.glyphs import Glyph
-from lowres_ner_documents.lines import Line
-from lowres_ner_documents.pages import Reading
-from lowres_ner_documents.paragraphs import page_text
-from lowres_ner_documents.second_pass import RTL_LETTER, with_latin
-from lowres_ner_documents.tesseract import Unreadable, Word, confidence_of
+from lowres_ner_documents import quality
+from lowres_ner_documents.layout.bidi import MIRROR
+from lowres_ner_documents.layout.glyphs import Glyph, Place
+from lowres_ner_documents.layout.lines import Line
+from lowres_ner_documents.layout.text import page_text
+from lowres_ner_documents.ocr import tesseract
+from lowres_ner_documents.ocr.second_pass import RTL_LETTER, with_latin
+from lowres_ner_documents.ocr.tesseract import Word, confidence_of
+from lowres_ner_documents.pages import Reading, Unreadable
 
-LEAST_CONFIDENCE = 65
+MIN_CONFIDENCE = 65
 # A word gets its worst letter's confidence, and in an unspaced script a "word" may fill a line.
-LEAST_UNSPACED_CONFIDENCE = 45
-_MOST_UNREAD = 0.05
-_LEAST_HEIGHT_TO_HALVE = 24
+MIN_UNSPACED_CONFIDENCE = 45
+_MAX_UNREAD = 0.05
+_MIN_HEIGHT_TO_HALVE = 24
 _PART = regex.compile(r"\d[\d.,:/]*\d|\X")
+_REMEMBERED_PAGES = 200
+_readings: dict[tuple[str, bytes], Reading] = {}
+"""The latest pages, by language and hash, since writing a redacted copy reads a file a second time."""
+
+
+def read_image(image: Image.Image, language: Language) -> Reading:
+    """The text of a page in grey. It is empty if the page is blank."""
+    if is_blank(image):
+        return Reading()
+    key = (f"{language.code} {image.size}", hashlib.sha256(image.tobytes()).digest())
+    if not (reading := _readings.get(key)):
+        reading = recognise(image, language)
+        if fault := quality.fault(reading.content.text, language):
+            raise Unreadable(f"even with OCR, {fault}. Make the file again from its original")
+        _readings[key] = reading
+        for old in list(_readings)[:-_REMEMBERED_PAGES]:
+            _readings.pop(old, None)
+    return Reading(reading.content, dict(reading.meta), ["It was read by OCR. Check its names and numbers."])
+
+
+def rough_text(images: Iterable[Image.Image], language: Language) -> Iterator[str]:
+    """Whatever one pass of OCR finds on each page, however unsure. There is nothing if no pack is installed."""
+    try:
+        packs = [pack for pack in language.ocr.values() if set(pack.split("+")) <= tesseract.installed_packs()]
+    except Unreadable:
+        packs = []
+    for image in images if packs else ():
+        words = tesseract.read_words(image, packs[0])
+        for _, line in groupby(words, lambda word: word.line):
+            yield " ".join(word.text for word in line)
 
 
 def is_blank(image: Image.Image) -> bool:
@@ -40,24 +73,25 @@ def recognise(image: Image.Image, language: Language, second_pass: bool = True) 
     if not language.ocr:
         raise Unreadable(f'the language "{language.code}" names no OCR pack. Run OCR on it with another tool')
     script, words = _best_reading(image, language)
-    if confidence_of(words) < LEAST_CONFIDENCE and (turn := tesseract.turn_needed(image)):
+    turned_by = 0
+    if confidence_of(words) < MIN_CONFIDENCE and (turn := tesseract.turn_needed(image)):
         turned = image.rotate(-turn, expand=True)
         if confidence_of((reading := _best_reading(turned, language))[1]) > confidence_of(words):
-            image, (script, words) = turned, reading
+            image, (script, words), turned_by = turned, reading, turn
     image, words = _at_best_size(image, words, language.ocr[script])
     spaced = language.script(script).spaced
     rtl = language.script(script).direction == "rtl"
-    if rtl and second_pass and confidence_of(words) > LEAST_CONFIDENCE / 2:
+    if rtl and second_pass and confidence_of(words) > MIN_CONFIDENCE / 2:
         words = with_latin(words, image)
-    if (confidence := confidence_of(words)) < (LEAST_CONFIDENCE if spaced else LEAST_UNSPACED_CONFIDENCE):
+    if (confidence := confidence_of(words)) < (MIN_CONFIDENCE if spaced else MIN_UNSPACED_CONFIDENCE):
         raise Unreadable(
             f"OCR could not read it (confidence {confidence} of 100). If it has text, check --lang, "
             "or scan it again at 300 dpi"
         )
     meta: dict[str, object] = {"ocr": True, "ocr_confidence": confidence}
-    if (unread := _unread(image, words)) > _MOST_UNREAD:
+    if (unread := _unread(image, words)) > _MAX_UNREAD:
         meta["ocr_unread"] = round(unread, 2)
-    return page_text(_lines(words, spaced)), meta
+    return Reading(page_text(_lines(words, spaced, image.size, turned_by), language), meta)
 
 
 def _best_reading(image: Image.Image, language: Language) -> tuple[str, list[Word]]:
@@ -66,7 +100,7 @@ def _best_reading(image: Image.Image, language: Language) -> tuple[str, list[Wor
         # Layout analysis finds nothing on a page with a word or two.
         words = tesseract.read_words(image, pack) or tesseract.read_words(image, pack, one_block=True)
         readings.append((script, words))
-        if confidence_of(words) >= LEAST_CONFIDENCE:
+        if confidence_of(words) >= MIN_CONFIDENCE:
             break
     return max(readings, key=lambda reading: confidence_of(reading[1]))
 
@@ -78,9 +112,9 @@ def _at_best_size(image: Image.Image, words: list[Word], pack: str) -> tuple[Ima
         return sum(len(word.text) * word.confidence for word in found)
 
     original = image
-    if words and median(word.bottom - word.top for word in words) >= _LEAST_HEIGHT_TO_HALVE:
+    if words and median(word.bottom - word.top for word in words) >= _MIN_HEIGHT_TO_HALVE:
         for blur in (0, 1.2):
-            if _unread(image, words) < _MOST_UNREAD / 2:
+            if _unread(image, words) < _MAX_UNREAD / 2:
                 break
             smaller = original.filter(ImageFilter.GaussianBlur(blur)).reduce(2)
             if amount(found := tesseract.read_words(smaller, pack)) > amount(words):
@@ -97,7 +131,16 @@ def _unread(image: Image.Image, words: list[Word]) -> float:
     return ink.histogram()[255] / max(total, 1)
 
 
-def _lines(words: list[Word], spaced: bool) -> list[Line]:
+def _place(word: Word, line: tuple[int, int], size: tuple[int, int], turn: int) -> Place:
+    """A word's place on the page before that was turned clockwise. It is as high as its `line` (top and bottom)."""
+    top, bottom = min(word.top, line[0]), max(word.bottom, line[1])
+    box = (word.left / size[0], top / size[1], word.right / size[0], bottom / size[1])
+    for _ in range(turn // 90):
+        box = (box[1], 1 - box[2], box[3], 1 - box[0])
+    return Place(box, scanned=True, upright=turn in (90, 270))
+
+
+def _lines(words: list[Word], spaced: bool, image_size: tuple[int, int], turn: int) -> list[Line]:
     rows = [sorted(row, key=lambda w: w.left + w.right) for _, row in groupby(words, lambda w: w.line)]
     # A line's height varies with its letters, so the page's usual height stands for the font size.
     size = median(max(w.bottom for w in row) - min(w.top for w in row) for row in rows)
@@ -105,7 +148,10 @@ def _lines(words: list[Word], spaced: bool) -> list[Line]:
     for row in rows:
         y = -median((word.top + word.bottom) / 2 for word in row)
         glyphs: list[Glyph] = []
-        for word in row:
+        for number, word in enumerate(row):
+            near = row[max(number - 2, 0) : number + 3]  # A scan's lines lean, so only neighbours count.
+            line = (int(median(other.top for other in near)), int(median(other.bottom for other in near)))
+            place = _place(word, line, image_size, turn)
             if glyphs and (spaced or word.left - glyphs[-1].right > size / 5):
                 glyphs.append(Glyph(" ", glyphs[-1].right, word.left, y, size))
             parts = _PART.findall(word.text)
@@ -113,7 +159,8 @@ def _lines(words: list[Word], spaced: bool) -> list[Line]:
                 parts = [MIRROR.get(part, part) for part in reversed(parts)]
             step = (word.right - word.left) / len(parts)
             glyphs += [
-                Glyph(part, word.left + n * step, word.left + (n + 1) * step, y, size) for n, part in enumerate(parts)
+                Glyph(part, word.left + n * step, word.left + (n + 1) * step, y, size, place=place)
+                for n, part in enumerate(parts)
             ]
         lines.append(Line.of(glyphs))
     return lines

@@ -10,7 +10,7 @@ from unicodedata import bidirectional
 
 import regex
 
-from lowres_ner_documents.glyphs import Glyph
+from lowres_ner_documents.layout.glyphs import Glyph
 
 # Latin and the like, right-to-left, digit, separator (, . : /), hyphen or plus, terminator (% $), space.
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "H", "ET": "T", "WS": " "}

@@ -12,9 +12,9 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, LITERALS_LZW_DECODE, PDFStream
 
-from lowres_ner_documents.tesseract import Unreadable
+from lowres_ner_documents.pages import Unreadable
 
-MOST_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 
 
 def parse_pages(file: BinaryIO) -> Iterator[PDFPage]:
@@ -22,8 +22,8 @@ def parse_pages(file: BinaryIO) -> Iterator[PDFPage]:
 
 
 def check_bytes(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Unreadable(f"it unpacks to over {MOST_BYTES:,} bytes. Save it as an image, to have it read by OCR")
+    if size > MAX_BYTES:
+        raise Unreadable(f"it unpacks to over {MAX_BYTES:,} bytes. Save it as an image, to have it read by OCR")
 
 
 class _Stream(PDFStream):
@@ -42,7 +42,7 @@ class _Stream(PDFStream):
 def _measure(filter: object, data: bytes) -> None:
     if filter in LITERALS_FLATE_DECODE:
         with suppress(zlib.error):  # pdfminer mends what it can.
-            check_bytes(len(zlib.decompressobj().decompress(data, MOST_BYTES + 1)))
+            check_bytes(len(zlib.decompressobj().decompress(data, MAX_BYTES + 1)))
     elif filter in LITERALS_LZW_DECODE:
         size = 0
         for piece in LZWDecoder(io.BytesIO(data)).run():

@@ -1,4 +1,4 @@
-"""What a PDF page draws: each glyph with its text and place, ruled lines, and pictures.
+"""Running a PDF page's drawing commands, to record each glyph with its text and place.
 
 Ready-made extractors reorder right-to-left text and expand ligatures before handing it over, which
 cannot be undone. This device takes the glyphs from pdfminer's interpreter before any of that.
@@ -6,52 +6,54 @@ cannot be undone. This device takes the glyphs from pdfminer's interpreter befor
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from pdfminer.encodingdb import EncodingDB
 from pdfminer.pdfdevice import PDFDevice
-from pdfminer.pdffont import PDFUnicodeNotDefined
+from pdfminer.pdffont import PDFType3Font, PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import resolve1, stream_value
-from pdfminer.utils import Matrix, apply_matrix_pt, decode_text, get_bound, mult_matrix
+from pdfminer.pdftypes import stream_value
+from pdfminer.utils import Matrix, apply_matrix_pt, get_bound, mult_matrix
 
-from lowres_ner_documents.glyphs import UNKNOWN, Glyph, mark_kashidas
-from lowres_ner_documents.streams import check_bytes
-from lowres_ner_documents.tesseract import Unreadable
+from lowres_ner_documents.layout.glyphs import UNKNOWN, Glyph, Place, mark_kashidas
+from lowres_ner_documents.pages import Unreadable
+from lowres_ner_documents.pdf.drawing import Drawing, pdf_string
+from lowres_ner_documents.pdf.streams import check_bytes
 
-MOST_GLYPHS, MOST_FORMS = 200_000, 100_000
-Box = tuple[float, float, float, float]
+MAX_GLYPHS, MAX_FORMS = 200_000, 100_000
 _SYMBOLIC, _GUESS = 4, EncodingDB.win2unicode
-_INVISIBLE = 3  # The rendering mode of the text that scanners lay over a picture.
+_INVISIBLE_MODES = (3, 7)
 
 
-@dataclass
-class Drawing:
-    glyphs: list[Glyph] = field(default_factory=list)
-    rules: list[tuple[float, float, float]] = field(default_factory=list)
-    """Upright lines: x, bottom, top."""
-    pictures: list[Box] = field(default_factory=list)
-    curves: int = 0
-    invisible: int = 0
+def draw(page: PDFPage, resources: PDFResourceManager, size: tuple[float, float]) -> Drawing:
+    """`size` is the page's size as PDFium shows it. Places on the page mean nothing if pdfminer disagrees."""
+    drawing = Drawing(size, _page_matrix(page, size))
+    device = _Recorder(resources, drawing)
+    _Interpreter(resources, device).render_contents(page.resources, page.contents, ctm=drawing.matrix)
+    mark_kashidas(drawing.glyphs)
+    for glyph in drawing.glyphs:
+        glyph.run = glyph.run if device.marks_runs else 0
+        glyph.place = Place(drawing.glyph_box(glyph), upright=45 < abs(glyph.angle) < 135)
+    return drawing
 
 
-def draw(page: PDFPage, resources: PDFResourceManager) -> Drawing:
-    device = _Recorder(resources)
-    _Interpreter(resources, device).process_page(page)
-    glyphs = device.drawing.glyphs
-    if not device.marks_runs:
-        for glyph in glyphs:
-            glyph.run = 0
-    mark_kashidas(glyphs)
-    return device.drawing
+def _page_matrix(page: PDFPage, size: tuple[float, float]) -> Matrix:
+    media, crop = (get_bound([box[:2], box[2:]]) for box in (page.mediabox, page.cropbox))
+    x0, y0, x1, y1 = (*map(max, media[:2], crop[:2]), *map(min, media[2:], crop[2:]))
+    if math.dist((y1 - y0, x1 - x0) if page.rotate in (90, 270) else (x1 - x0, y1 - y0), size) > 1 + max(size) / 1000:
+        raise ValueError("the page's size is unclear")
+    turned: dict[int, Matrix] = {90: (0, -1, 1, 0, -y0, x1), 180: (-1, 0, 0, -1, x1, y1), 270: (0, 1, -1, 0, y1, -x0)}
+    return turned.get(page.rotate, (1, 0, 0, 1, -x0, -y0))
 
 
-def pdf_string(value: object) -> str | None:
-    value = resolve1(value)
-    return decode_text(value) if isinstance(value, bytes) else None
+def _em(font: Any) -> float:
+    """The height of a font at size 1. A Type 3 font has units of its own, so its widths must tell."""
+    if isinstance(font, PDFType3Font) and (widths := [width for width in font.widths.values() if width]):
+        em = float(2 * abs(font.hscale) * sum(widths) / len(widths))
+        return 1 if 0.4 < em < 3 else em
+    return 1
 
 
 def _text_of(font: Any, code: int) -> str:
@@ -78,7 +80,7 @@ class _Interpreter(PDFPageInterpreter):
             self.device.unpacked += len(stream_value(stream).get_data())
             check_bytes(self.device.unpacked)
         self.device.forms += 1
-        _check_count(self.device.forms, MOST_FORMS, "forms")
+        _check_count(self.device.forms, MAX_FORMS, "forms")
         super().execute(streams)
 
     def do_BT(self) -> None:
@@ -99,9 +101,9 @@ class _Interpreter(PDFPageInterpreter):
 class _Recorder(PDFDevice):
     ctm: Matrix
 
-    def __init__(self, resources: PDFResourceManager) -> None:
+    def __init__(self, resources: PDFResourceManager, drawing: Drawing) -> None:
         super().__init__(resources)
-        self.drawing = Drawing()
+        self.drawing = drawing
         self.run, self.marks_runs = 0, False
         self.unpacked = self.forms = 0
         self._open: list[tuple[str | None, int]] = []
@@ -134,9 +136,15 @@ class _Recorder(PDFDevice):
         angle = round(math.degrees(math.atan2(-d, -c) if upright else math.atan2(b, a)))
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         stretch = math.hypot(a, b)
-        height = size * abs(a * d - b * c) / stretch if stretch else 0
+        height = _em(font) * size * abs(a * d - b * c) / stretch if stretch else 0
         glyphs = self.drawing.glyphs
         x, y = textstate.linematrix
+        string, invisible = self.drawing.strings, textstate.render in _INVISIBLE_MODES
+        self.drawing.strings += any(isinstance(part, bytes) and part for part in seq)
+        if font.is_multibyte() and not any(key.startswith("FontFile") for key in font.descriptor):
+            self.drawing.missing_fonts.add(id(font))
+        # A raised glyph is drawn above the baseline. In vertical writing a glyph is centred on its column.
+        rise, lift = textstate.rise, -0.3 * height if upright else 0
         for part in seq:
             if not isinstance(part, bytes):
                 x, y = (x, y - part * size / 1000) if upright else (x - part * size * scale / 1000, y)
@@ -144,13 +152,14 @@ class _Recorder(PDFDevice):
             for code in font.decode(part):
                 text = _text_of(font, code)
                 width = size if upright else font.char_width(code) * size * scale
-                across, up = a * x + c * y + e, b * x + d * y + f
+                across, up = a * x + c * (y + rise) + e, b * x + d * (y + rise) + f
                 left, level = across * cos + up * sin, up * cos - across * sin
                 right = left + width * stretch
                 drawn = (len(glyphs), angle, self.run, (id(font), code))
-                glyphs.append(Glyph(text, left, right, level, height or 1, *drawn))
-                _check_count(len(glyphs), MOST_GLYPHS, "glyphs")
-                self.drawing.invisible += textstate.render == _INVISIBLE
+                glyphs.append(
+                    Glyph(text, left, right, level + lift, height or 1, *drawn, string=string, invisible=invisible)
+                )
+                _check_count(len(glyphs), MAX_GLYPHS, "glyphs")
                 spacing = textstate.charspace + textstate.wordspace * (code == 32 and not font.is_multibyte())
                 x, y = (x, y - width + spacing) if upright else (x + width + spacing * scale, y)
         textstate.linematrix = (x, y)
@@ -167,4 +176,4 @@ class _Recorder(PDFDevice):
 
     def render_image(self, name: str, stream: Any) -> None:
         corners = [apply_matrix_pt(self.ctm, corner) for corner in ((0, 0), (0, 1), (1, 0), (1, 1))]
-        self.drawing.pictures.append(get_bound(corners))
+        self.drawing.pictures.append(self.drawing.fraction(get_bound(corners)))

@@ -1,0 +1,1 @@
+"""Reading the visible text of ODT, RTF, HTML and mail files."""

@@ -1,0 +1,1 @@
+"""Reading DOCX files, and writing redacted ones."""
