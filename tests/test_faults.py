@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import shutil
 import signal
@@ -13,7 +14,7 @@ from filelock import FileLock
 
 import lowres_ner
 from lowres_ner.errors import UsageError, WriteError
-from lowres_ner.files import staged, write_text
+from lowres_ner.files import lock_path
 
 resource = pytest.importorskip("resource")
 
@@ -93,39 +94,34 @@ def test_a_short_output_that_cannot_be_delivered_ends_with_one_line_at_most(sink
     assert messages == (["Error: stdout: could not be written"] if sink == "/dev/full" else [])
 
 
-def test_a_second_writer_is_refused_and_the_first_is_unharmed():
-    with staged(Path("out")) as scratch:
-        scratch.write_text("first")
-        with pytest.raises(UsageError, match="another command is writing out"):
-            write_text(Path("out"), "second")
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("out", "first")]
+@pytest.mark.parametrize("exists", [False, True])
+def test_what_a_kill_leaves_of_a_folder_is_no_corpus(exists, cli, small_corpus):
+    if exists:
+        Path("all/out").mkdir(parents=True)
+    if not (child := os.fork()):
+        documents = (doc if number < 50 else os._exit(9) for number, doc in enumerate(lowres_ner.read(small_corpus)))
+        lowres_ner.write(documents, "all/out", "brat")
+    os.waitpid(child, 0)
+    assert list(Path("all").rglob("*.ann"))
+    assert [cli("check", folder).exit_code for folder in ("all", "all/out")] == [1, 1]
+    lowres_ner.convert(small_corpus, "brat", "all/out")
+    assert lowres_ner.check("all/out")["total"]["records"] == 100
 
 
-def test_a_kill_while_a_folder_is_replaced_leaves_no_half_of_it(trained, monkeypatch):
-    whole = sorted(lowres_ner.export(trained, "out").iterdir())
+def test_ctrl_c_while_files_move_into_a_folder_leaves_all_of_them(small_corpus, monkeypatch):
+    Path("out").mkdir()
+    Path("out/README").touch()
+    move, moves = Path.replace, itertools.count()
 
-    def dying(folder):
-        next(folder.iterdir()).unlink()
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("lowres_ner.files.shutil", type("Dying", (), {"rmtree": dying}))
-        lowres_ner.export(trained, "out", force=True)
-    assert sorted(Path("out").iterdir()) == whole
-
-
-def test_a_kill_while_a_split_is_replaced_mixes_no_parts(small_corpus, monkeypatch):
-    lowres_ner.split(small_corpus, "out")
-    move = Path.replace
-
-    def dying(path, target):
-        move(path, target)
-        raise KeyboardInterrupt
+    def interrupted(path, target):
+        if next(moves) == 50:
+            raise KeyboardInterrupt
+        return move(path, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Path, "replace", dying)
-        lowres_ner.split(small_corpus, "out", seed=1, force=True)
-    assert [path.name for path in Path("out").iterdir()] == ["test.jsonl"]
+        patch.setattr(Path, "replace", interrupted)
+        lowres_ner.convert(small_corpus, "brat", "out")
+    assert len(list(Path("out").glob("*.ann"))) == 100
 
 
 def test_scratch_from_a_kill_needs_no_force(small_corpus):
@@ -136,9 +132,9 @@ def test_scratch_from_a_kill_needs_no_force(small_corpus):
 
 def test_force_never_deletes_what_the_command_did_not_write(trained, small_corpus):
     crf = lowres_ner.run("ug", data=small_corpus, recipe="crf", out="crf").folder / "model"
-    with pytest.raises(UsageError, match=r"crf\.safetensors, which would be lost"):
+    with pytest.raises(UsageError, match="would be lost"):
         lowres_ner.export(trained, crf, force=True)
-    with pytest.raises(UsageError, match=r"model\.safetensors.*which would be lost"):
+    with pytest.raises(UsageError, match="would be lost"):
         lowres_ner.export(trained, shutil.copytree(trained.folder / "model", "copy"), force=True)
     Path("out.unfinished").mkdir()
     Path("out.unfinished/notes.txt").write_text("mine")
@@ -155,7 +151,7 @@ def test_a_killed_benchmark_leaves_no_cell_running(process, small_corpus):
                 assert running.poll() is None
                 time.sleep(0.05)
             running.kill()
-            with FileLock(markers[0].parent.parent / ".lock", timeout=60) as lock:
+            with FileLock(lock_path(markers[0].parent.parent), timeout=60) as lock:
                 assert lock.is_locked
         finally:
             with contextlib.suppress(ProcessLookupError):

@@ -33,12 +33,25 @@ def part_named(name: str) -> str | None:
     return parts[0] if len(parts) == 1 else None
 
 
+def is_part_name(name: str) -> bool:
+    return any(name.lower() in names for names in _NAMES.values())
+
+
 def corpus_files(folder: Path, report: Report = lambda _: None) -> list[Path]:
     """The files to read if the folder is one corpus, as a brat folder is. Otherwise none."""
     if not folder.is_dir():
         return []
     found = (format.in_folder(folder, report) for format in registry.formats.values() if format.in_folder)
-    return next(filter(None, found), [])
+    # The scratch of a command that was killed is hidden, and must not pass for a corpus.
+    visible = ([path for path in paths if not _is_hidden_in(folder, path)] for paths in found)
+    files = next(filter(None, visible), [])
+    for parent in {path.parent for path in files}:
+        refuse_half_written(parent)
+    return files
+
+
+def _is_hidden_in(folder: Path, path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts[len(folder.parts) :])
 
 
 def folder_parts(folder: Path, language: Language | None) -> tuple[dict[str, list[Path]], list[Path]]:

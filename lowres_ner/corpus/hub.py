@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.corpus.folders import folder_parts, part_named
+from lowres_ner.corpus.folders import folder_parts, is_part_name
 from lowres_ner.errors import DataError, UsageError, unknown
 from lowres_ner.files import contents
 from lowres_ner.plugin import Language
@@ -26,7 +26,7 @@ def is_hub_name(name: str) -> bool:
     """
     if name.startswith(PREFIX):
         return True
-    if not (found := _NAME.fullmatch(name)) or _FILE_NAME.fullmatch(found["name"]) or part_named(found["name"]):
+    if not (found := _NAME.fullmatch(name)) or _FILE_NAME.fullmatch(found["name"]) or is_part_name(found["name"]):
         return False
     folders = {entry.lower() for entry in contents(Path()) if Path(entry).is_dir()} | _LOCAL_FOLDERS
     return not get_close_matches(found["owner"].lower(), folders, cutoff=0.75)
@@ -67,7 +67,7 @@ def _download(repository: str, patterns: list[str]) -> Path:
             "For a private or gated one, run: hf auth login",
             repository,
         ) from error
-    except (OSError, ValueError, ImportError) as error:
+    except Exception as error:  # Those of the HTTP client come through as they are.
         cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
         raise DataError(
             f"there is no such file or folder, and no such data set could be downloaded from the Hub ({cause}). "

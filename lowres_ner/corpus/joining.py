@@ -1,8 +1,10 @@
 """Joining several corpora, each already in its parts, into one."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from lowres_ner.corpus.label_maps import LabelMap, refuse_unused, relabel
@@ -29,28 +31,14 @@ def join(
     refuse_unused(label_map, _types(chain(*map(_records, corpora), *(source.documents for source in sources))))
     script = _common_script(corpora, language, script)
     corpora = _with_types([_relabelled(corpus, label_map) for corpus in corpora])
-    # Where in the list each held-out text is held out. Inside one corpus, `check` warns of such texts.
-    held_out = {
-        text_key(document.text, language, script): number
-        for number, corpus in enumerate(corpora if len(corpora) + len(sources) > 1 else ())
-        for document in (*corpus.valid, *corpus.test)
-    }
-
-    def unseen(documents: Sequence[Document], name: str, own: int | None = None) -> list[Document]:
-        if not held_out:
-            return list(documents)
-        kept = [doc for doc in documents if held_out.get(text_key(doc.text, language, script), own) == own]
-        if lost := len(documents) - len(kept):
-            log.warning("%d record(s) of %s are not trained on, as another corpus is scored on them.", lost, name)
-        return kept
-
-    schemas = {corpus.schema for corpus in corpora}
+    unseen = _HeldOut(corpora if len(corpora) + len(sources) > 1 else (), language, script).unseen
+    schemas = {corpus.schema for corpus in corpora if corpus.train}
     credited: list[Splits | SourceCorpus] = [corpus for corpus in (*corpora, *sources) if corpus.terms]
     return Splits(
         [document for own, corpus in enumerate(corpora) for document in unseen(corpus.train, corpus.name, own)],
         [document for corpus in corpora for document in corpus.valid],
         [document for corpus in corpora for document in corpus.test],
-        "+".join(corpus.name for corpus in corpora),
+        "+".join(corpus.name for corpus in corpora if corpus.name),
         " ".join(dict.fromkeys(f"{corpus.name}: {corpus.terms}" for corpus in credited)),
         schemas.pop() if len(schemas) == 1 and not label_map else None,
         any(corpus.starter for corpus in corpora),
@@ -59,6 +47,28 @@ def join(
         [document for corpus in corpora for document in corpus.carved],
         [path for corpus in corpora for path in corpus.paths],
     )
+
+
+class _HeldOut:
+    """The validation and test texts of joined corpora, which the others must not teach.
+
+    Inside one corpus, such texts are left to `check` to warn of.
+    """
+
+    def __init__(self, corpora: Sequence[Splits], language: Language, script: str | None) -> None:
+        self._key = partial(text_key, language=language, script=script) if script else text_key
+        self._owners: defaultdict[str, set[int]] = defaultdict(set)
+        for number, corpus in enumerate(corpora):
+            for document in (*corpus.valid, *corpus.test):
+                self._owners[self._key(document.text)].add(number)
+
+    def unseen(self, documents: Sequence[Document], name: str, own: int | None = None) -> list[Document]:
+        """The training records of corpus number `own`, or of a source, that no other corpus holds out."""
+        key = text_key if own is None else self._key
+        kept = [doc for doc in documents if not self._owners or self._owners.get(key(doc.text), set()) <= {own}]
+        if lost := len(documents) - len(kept):
+            log.warning("%d record(s) of %s are not trained on, as another corpus is scored on them.", lost, name)
+        return kept
 
 
 def _records(corpus: Splits) -> Iterator[Document]:
@@ -90,7 +100,7 @@ def _with_types(corpora: list[Splits]) -> list[Splits]:
     every = frozenset().union(*types)
     marked = []
     for corpus, own in zip(corpora, types, strict=True):
-        if own and own != every:
+        if corpus.train and own and own != every:
             log.info("%s teaches nothing about the types it lacks: %s.", corpus.name, ", ".join(sorted(every - own)))
             corpus = _with_records(corpus, (replace(document, types=own) for document in _records(corpus)))
         marked.append(corpus)

@@ -11,7 +11,7 @@ from lowres_ner.corpus.folders import ALL
 from lowres_ner.corpus.grouping import origins_noted
 from lowres_ner.corpus.joining import join, refuse_unreadable
 from lowres_ner.corpus.label_maps import LabelMapLike, parse_label_map
-from lowres_ner.corpus.locating import CorpusLike, Located, Records, corpora, locate
+from lowres_ner.corpus.locating import CorpusLike, Located, Records, corpora, locate, locate_part
 from lowres_ner.corpus.reading import read, read_gold, read_strictly
 from lowres_ner.corpus.same_text import text_key
 from lowres_ner.corpus.splitting import divide, divide_evenly
@@ -65,20 +65,29 @@ def load_splits(
         raise UsageError("--valid and --test need a --train file too.")
     if required and not (named or training):
         named = [_starter(language)]
-    found = [locate(corpus, language) for corpus in named]
+    found = [locate(corpus, language) for corpus in named] + _given_parts(training, validation, testing, language)
     loaded = [_load(corpus, language, seed, format, balanced) for corpus in found]
-    # Each training file is a corpus with types of its own. The first has the other parts.
-    for number, records in enumerate(training or [[]] * bool(validation or testing)):
-        parts = {"train": [records]}
-        if validation or not training:
-            parts["valid"] = [] if number else validation
-        parts["test"] = [] if number else testing
-        name = Path(records).name if isinstance(records, str | os.PathLike) else "data"
-        loaded.append(_load(Located(name, parts), language, seed, format, balanced))  # type: ignore[arg-type]
     sources = [_load_source(corpus, format) for corpus in corpora(source)]
     splits = join(loaded, [corpus for corpus, _ in sources], language, renamed, script)
     paths = [path for _, read_from in sources for path in read_from]
     return replace(splits, paths=[*splits.paths, *paths]) if paths else splits
+
+
+def _given_parts(
+    training: list[CorpusLike], validation: list[CorpusLike], testing: list[CorpusLike], language: Language
+) -> list[Located]:
+    """Each training file is a corpus with types of its own. Several share their validation and test files."""
+    scored: dict[str, Sequence[Records]] = {
+        part: [records for corpus in given for records in locate_part(corpus, part, language).parts[ALL]]
+        for part, given in (("valid", validation), ("test", testing))
+        if given
+    }
+    found = [locate_part(corpus, "train", language) for corpus in training]
+    if len(found) == 1:
+        return [replace(found[0], parts={"train": found[0].parts[ALL]} | scored)]
+    no_validation: dict[str, Sequence[Records]] = {"valid": []} if validation else {}
+    found = [replace(corpus, parts={"train": corpus.parts[ALL]} | no_validation) for corpus in found]
+    return [*found, Located("", {"train": [], "valid": []} | scored)] if scored else found
 
 
 def _starter(language: Language) -> str:

@@ -1,8 +1,9 @@
 """From what a user named or passed as a corpus to the files, or the objects, of its parts."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from lowres_ner.errors import DataError, UsageError, unknown
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Dataset, Language, Splits, quote, registry
 
+log = logging.getLogger("lowres_ner")
 Records = StrPath | Iterable[Any]
 """A file, documents, or rows such as those of a `datasets.Dataset`."""
 CorpusLike = Records | Mapping[str, Records] | Splits
@@ -71,9 +73,28 @@ def locate(data: CorpusLike, language: Language | None = None) -> Located:
     if isinstance(data, str) and is_hub_name(name):
         files, terms = hub_parts(name, language)
         return Located(name.removeprefix(PREFIX).replace("/", "--"), _by_part(files, name), terms)
-    if path.suffix or len(path.parts) > 1:
+    if path.suffix or not isinstance(data, str):
         raise DataError("there is no such file or folder. Check the path.", path)
+    if len(path.parts) > 1:
+        raise DataError(f"there is no such file or folder. Check the path. A Hub data set is {PREFIX}OWNER/NAME.", path)
     raise unknown("file, folder or data set", name, registry.datasets)
+
+
+def locate_part(data: CorpusLike, part: str, language: Language | None) -> Located:
+    """The one part of a corpus that is wanted, as `ALL`. A corpus that is not in parts is taken whole."""
+    found = locate(as_named(data), language)
+    if not (pieces := found.parts.get(ALL) or found.parts.get(part)):
+        raise DataError(f"this corpus has no {part} part. Name the file to use.", found.name)
+    if ALL not in found.parts:
+        log.info("Using the %s part of %s.", part, found.name)
+    return replace(found, parts={ALL: pieces}, others=(), splits=None)
+
+
+def as_named(data: CorpusLike) -> CorpusLike:
+    """Where a file is expected, a string is a path unless there is none and it names a data set."""
+    if isinstance(data, str) and (Path(data).is_file() or not (data.lower() in registry.datasets or is_hub_name(data))):
+        return Path(data)
+    return data
 
 
 def _ready(splits: Splits) -> Located:

@@ -1,6 +1,5 @@
 """Reading a labelled corpus, in whichever format its shape shows."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
@@ -8,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from lowres_ner.corpus.folders import ALL, corpus_files
-from lowres_ner.corpus.locating import CorpusLike, Records, locate
+from lowres_ner.corpus.locating import CorpusLike, Records, as_named, locate, locate_part
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import refuse_half_written
 from lowres_ner.plugin import Finding, InputFile, Language, Match, Splits, quote, registry
@@ -16,7 +15,6 @@ from lowres_ner.plugin.findings import Report, logged
 from lowres_ner.plugin.formats import best_format
 from lowres_ner.text import Document
 
-log = logging.getLogger("lowres_ner")
 Reader = Callable[[InputFile], Iterator[Document]]
 IN_MEMORY = "<data>"
 
@@ -65,7 +63,9 @@ def read(
     language = as_language(language)
     reader = named_reader(format) if format else None
     pieces: Iterable[Records]
-    if isinstance(path, Mapping | Splits) or (isinstance(path, str) and not Path(path).exists()):
+    if isinstance(path, str):
+        path = Path(path) if Path(path).exists() else as_named(path)
+    if isinstance(path, Mapping | Splits | str):
         pieces = chain.from_iterable(locate(path, language).parts.values())
     else:
         pieces = [path]
@@ -140,11 +140,7 @@ def read_strictly(pieces: Iterable[Records], format: str | None, language: Langu
 
 def read_gold(data: CorpusLike, format: str | None, language: Language | None, part: str = "test") -> list[Document]:
     """Like `read_strictly`, for any corpus. Of one that comes in parts, only `part` is read."""
-    found = locate(data, language)
-    if not (pieces := found.parts.get(ALL) or found.parts.get(part)):
-        raise DataError(f"this corpus has no {part} part. Name the file to use.", found.name)
-    if ALL not in found.parts:
-        log.info("Using the %s part of %s.", part, found.name)
-    if not (documents := read_strictly(pieces, format, language)):
+    found = locate_part(data, part, language)
+    if not (documents := read_strictly(found.parts[ALL], format, language)):
         raise DataError("there is no labelled record in it. Label some, or name another file.", found.name)
     return documents

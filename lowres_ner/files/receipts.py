@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from lowres_ner.files.digests import digest_files
@@ -96,7 +97,18 @@ def is_output(folder: Path) -> bool:
 
 def is_private(path: Path) -> bool:
     """Whether this is, or lies directly in, an output that must not be shared."""
-    return Receipt.read(path if path.is_dir() else path.parent).private
+    folder = path if path.is_dir() else path.parent
+    try:
+        status = (folder / RECEIPT).stat()
+    except OSError:
+        return False
+    return _is_private(folder, status.st_ino, status.st_mtime_ns)
+
+
+@lru_cache(64)
+def _is_private(folder: Path, *version: int) -> bool:
+    """Asked for each file of a folder, whose receipt has a line for each."""
+    return Receipt.read(folder).private
 
 
 def walk(folder: Path, passed_over: list[Path], _outputs: frozenset[Path] | None = None) -> Iterator[Path]:

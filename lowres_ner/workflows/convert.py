@@ -47,4 +47,5 @@ def convert(
                 raise UsageError("--script needs --lang, since each language is transliterated in its own way.")
             documents = transliterated(documents, language, language.script(script).code)
         names = find_schema(schema) if schema else known_types(language)
-        write(documents, out, to, language=language, schema=names, force=force, inputs=[file, schema, lang])
+        settings = [name for name in (schema, lang) if str(name).lower().endswith(".toml")]
+        write(documents, out, to, language=language, schema=names, force=force, inputs=[file, *settings])

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from lowres_ner import read, read_inputs
+from lowres_ner import Document, read, read_inputs, write
 from lowres_ner.corpus.folders import folder_parts
+from lowres_ner.corpus.listing import list_files
 from lowres_ner.errors import DataError, UsageError
+from lowres_ner.files import output_folder
 
 
 def texts(*paths, **options):
@@ -103,3 +105,34 @@ def test_what_windows_and_office_leave_in_a_folder_is_passed_over(tmp_path):
         (tmp_path / name).write_text(name)
     assert texts(tmp_path) == ["letter.txt"]
     assert folder_parts(tmp_path, None) == ({"all": [tmp_path / "letter.txt"]}, [])
+
+
+RTF = rb"{\rtf1\ansi Dolma \u1256?\par}"
+
+
+def test_markup_is_read_as_its_text_under_any_name_and_refused_where_it_cannot_be(save, monkeypatch):
+    assert texts(save("a.txt", RTF)) == texts(save("a.rtf", RTF))
+    assert texts(save("a.txt", RTF))[0].strip() == "Dolma Ө"
+    with pytest.raises(DataError, match="rtf"):
+        texts(save("a.txt", RTF), whole=True, format="text")
+    for whole in (False, True):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(RTF))))
+        with pytest.raises(DataError, match=r"<stdin>: this is not plain text \(rtf\)"):
+            texts(whole=whole)
+
+
+@pytest.mark.parametrize(("text", "lost"), [("???????? ????? 12.", True), ("Really?? Why???? ?", False)])
+def test_words_that_became_question_marks_get_one_warning(text, lost, save, caplog):
+    texts(save("a.txt", f"{text}\n{text}\n"))
+    assert caplog.text.count("a.txt:1: this text has question marks") == len(caplog.records) == lost
+
+
+def test_private_outputs_and_the_products_pages_are_never_inputs(save, tmp_path):
+    save("a.txt", "mine")
+    write([Document("theirs")], tmp_path / "page.html")
+    with output_folder(tmp_path / "safe.private", private=True) as scratch:
+        (scratch / "originals.txt").write_text("theirs")
+    assert texts(tmp_path) == ["mine"]
+    assert list_files([tmp_path / "a.txt", *tmp_path.glob("safe*"), *tmp_path.glob("*/*.txt")]) == [tmp_path / "a.txt"]
+    with pytest.raises(DataError, match="this is an output of lowres-ner"):
+        texts(tmp_path / "safe.private")

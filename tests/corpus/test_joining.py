@@ -86,3 +86,10 @@ def test_documents_rows_and_parts_by_name_are_corpora(corpus):
     assert [replace(doc, meta={}) for doc in load_splits(ANY, [rows]).test] == load_splits(ANY, rows).test
     with pytest.raises(DataError, match='split "extra"'):
         load_splits(ANY, {"train": rows, "extra": rows})
+
+
+def test_several_training_files_share_the_files_that_score_them(corpus):
+    people = sentences("Tashi came {} times", "PER")
+    splits = load_splits(ANY, train=[people, corpus[:50]], valid=corpus[40:60], test={"train": [], "test": people[:1]})
+    assert (len(splits.train), splits.valid, splits.test) == (69, corpus[40:60], people[:1])
+    assert (splits.train[0].types, splits.test[0].types) == ({"PER"}, None)
