@@ -1,5 +1,6 @@
 """Which records must stay in one part: duplicates, and the pieces of one source document."""
 
+import logging
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,9 +8,10 @@ from dataclasses import asdict, replace
 from pathlib import PurePath
 
 from lowres_ner.corpus.same_text import text_key
-from lowres_ner.plugin import registry
+from lowres_ner.plugin import quote, registry
 from lowres_ner.text import Document, Source
 
+log = logging.getLogger("lowres_ner")
 DOCUMENT_KEYS = ("document", "doc_id", "document_id", "docid", "doc_key")
 """The keys of `meta` that name a record's source document."""
 _COLLECTIONS = {".json", ".jsonl", ".tsv", ".gz", ".ann"}
@@ -57,6 +59,8 @@ def group_keys(documents: Sequence[Document], largest_share: float) -> list[str]
     candidates = [_sources(document, suffixes) for document in documents]
     sizes = Counter(key for keys in candidates for key, _ in keys)
     largest = max(1, largest_share * len(documents))
+    if large := [key for key, size in sizes.items() if size > largest and key.startswith("document ")]:
+        log.warning("%s is too much of the corpus to stay in one part, which flatters scores.", quote(large[0]))
     keys = [
         next((key for key, least in own if least <= sizes[key] <= largest), text)
         for own, text in zip(candidates, texts, strict=True)

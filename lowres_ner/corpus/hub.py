@@ -3,6 +3,7 @@
 import logging
 import re
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +113,5 @@ def _as_list(value: Any) -> list[Any]:
 
 def _matching(folder: Path, patterns: list[str]) -> list[Path]:
     """Only the folder's own files are matched, so that no card can name a file elsewhere on this computer."""
-    from huggingface_hub.utils import filter_repo_objects
-
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    return [folder / name for name in filter_repo_objects(names, allow_patterns=patterns)]
+    return [folder / name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]

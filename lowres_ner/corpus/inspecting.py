@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lowres_ner.corpus.folders import ALL, part_named
-from lowres_ner.corpus.locating import PARTS, CorpusLike, Records, corpora, locate
+from lowres_ner.corpus.locating import PARTS, CorpusLike, Records, corpora, locate, locate_part
 from lowres_ner.corpus.reading import read
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Finding, Language, registry
@@ -27,11 +27,10 @@ def inspect(
     data: Sequence[CorpusLike], given: Mapping[str, Records | None], language: Language | None, format: str | None
 ) -> Inspected:
     """Read the parts that are `given` by name, and those of each corpus in `data`."""
-    pieces: dict[str, Sequence[Records]] = {
-        part: listed
-        for part, records in given.items()
-        if (listed := corpora(records))  # type: ignore[misc]
-    }
+    pieces: dict[str, Sequence[Records]] = {}
+    for part, named in given.items():
+        if listed := [piece for corpus in corpora(named) for piece in locate_part(corpus, part, language).parts[ALL]]:
+            pieces[part] = listed
     unused: list[Path] = []
     for corpus in data:
         found = locate(corpus, language)

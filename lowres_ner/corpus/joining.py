@@ -33,13 +33,13 @@ def join(
     corpora = _with_types([_relabelled(corpus, label_map) for corpus in corpora])
     unseen = _HeldOut(corpora if len(corpora) + len(sources) > 1 else (), language, script).unseen
     schemas = {corpus.schema for corpus in corpora if corpus.train}
-    credited: list[Splits | SourceCorpus] = [corpus for corpus in (*corpora, *sources) if corpus.terms]
+    credited: list[Splits | SourceCorpus] = [*corpora, *sources]
     return Splits(
         [document for own, corpus in enumerate(corpora) for document in unseen(corpus.train, corpus.name, own)],
         [document for corpus in corpora for document in corpus.valid],
         [document for corpus in corpora for document in corpus.test],
         "+".join(corpus.name for corpus in corpora if corpus.name),
-        " ".join(dict.fromkeys(f"{corpus.name}: {corpus.terms}" for corpus in credited)),
+        " ".join(dict.fromkeys(f"{corpus.name}: {corpus.terms}" for corpus in credited if corpus.terms)),
         schemas.pop() if len(schemas) == 1 and not label_map else None,
         any(corpus.starter for corpus in corpora),
         [_typed_source(source, unseen(source.documents, source.name), label_map) for source in sources],

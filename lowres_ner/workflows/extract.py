@@ -37,7 +37,8 @@ def extract(
     wanted = (
         Section.named(section or "facts", listed(start), listed(end), language) if section or start or end else None
     )
-    return extracted(list_files(listed(paths), on_error), language, wanted, ocr, on_error or _raise)
+    named: list[StrPath] = listed(paths)
+    return extracted(list_files(named, on_error), language, wanted, ocr, on_error or _raise)
 
 
 def _raise(error: LowresNerError) -> None:

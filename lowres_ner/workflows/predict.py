@@ -52,6 +52,6 @@ def predict(
     source = DocumentSource.of(files, tagger.language, format, errors)
     destination = Destination(None if out is None else Path(out), chosen, tagger.language, tagger.schema, force)
     job = {"model": tagger.version, "input": source.identity(), "--format": format}
-    sink = open_sink(destination, source.named, [tagger.folder], job, errors)
+    sink = open_sink(destination, [*source.named, model], [tagger.folder], job, errors)
     show_progress = out is not None or not (source.is_stdin or sys.stdout.isatty())
     return Predicted(tag_into(tagger, source, sink, show_progress), list(errors.messages))
