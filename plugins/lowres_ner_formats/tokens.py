@@ -1,59 +1,22 @@
 """From tokens to a text with offsets, and back."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import regex
 
 from lowres_ner.plugin import InputFile, Output
-from lowres_ner.text import UNSPACED, Document, Offsets, Span, spans_to_tags
+from lowres_ner.text import Document, Offsets, Span, spans_to_tags
+from lowres_ner_formats.joining import join_tokens
 from lowres_ner_formats.spans import check_cover
 from lowres_ner_formats.tags import TokenSpan
 
-# ISO 15924 codes for mixtures and variants, which are not Unicode scripts. Han and kana cover them.
-_MIXTURES = ("Hans", "Hant", "Jpan", "Hrkt")
-_LETTER = regex.compile(r"\p{L}")
 # Without a language: a syllable with its tsheg, an ideograph, a run of word characters, or one other sign.
 _WORD = regex.compile(
     r"(?V1)[\p{Tibt}&&[\p{L}\p{M}\p{N}]]+\N{TIBETAN MARK INTERSYLLABIC TSHEG}?|\p{Han}\p{M}*"
     r"|[[\w\p{Cf}\N{NARROW NO-BREAK SPACE}]--[\p{Han}\p{Tibt}]]+(?:['’-][\w--[\p{Han}\p{Tibt}]]+)*|\S\p{M}*"
 )
 _UNBROKEN = regex.compile(r"(?V1)[\S\N{NARROW NO-BREAK SPACE}]+")
-
-
-@cache
-def _unspaced(more: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile("[" + "".join(rf"\p{{Script={code}}}" for code in (*UNSPACED, "Hira", "Kana", *more)) + "]")
-
-
-def _gaps(tokens: Sequence[str], file: InputFile) -> list[str] | None:
-    """What follows each token in a record of an unspaced script, or None where spaces part them all."""
-    scripts = file.language.scripts if file.language else ()
-    unspaced = _unspaced(tuple(s.code for s in scripts if not s.spaced and s.code not in _MIXTURES))
-    if not unspaced.search("".join(tokens)):
-        return None
-    own = [bool(unspaced.search(token)) for token in tokens]
-    words = [not mine and len(token) > 1 for token, mine in zip(tokens, own, strict=True)]
-    if sum(own) < sum(bool(_LETTER.search(t)) for t, word in zip(tokens, words, strict=True) if word):
-        return None
-    # Two words of a spaced script, as in "New York", stay apart inside such a record.
-    pairs = zip(pairwise(tokens), pairwise(words), pairwise(own), strict=True)
-    return [
-        " " if any(word) and not any(mine) and left[-1:].isalnum() and right[:1].isalnum() else ""
-        for (left, right), word, mine in pairs
-    ] + [""]
-
-
-def _join(tokens: Sequence[str], file: InputFile) -> tuple[str, list[Offsets]]:
-    gaps = _gaps(tokens, file) or [" "] * (len(tokens) - 1) + [""]
-    offsets, position = [], 0
-    for token, gap in zip(tokens, gaps, strict=False):
-        end = position + len(token)
-        offsets.append((position, end))
-        position = end + len(gap)
-    return "".join(map(str.__add__, tokens, gaps)), offsets
 
 
 def _align(tokens: Sequence[str], text: str) -> list[Offsets] | None:
@@ -83,7 +46,7 @@ def from_tokens(
     offsets = None if text is None else _align(tokens, text)
     if text is None or offsets is None:
         meta |= {} if text is None else {"text": text}
-        text, offsets = _join(tokens, file)
+        text, offsets = join_tokens(tokens, file.language)
     check_cover(text, ((offsets[first][0], offsets[last][1]) for first, last, _ in spans))
     entities = []
     for first, last, label in spans:

@@ -101,11 +101,15 @@ def test_a_second_column_of_entities_is_counted(read, entities):
     [
         ("我 住 在 2 0 号", "我住在20号"),
         ("ལྷ་ སར་ ཕྱིན །", "ལྷ་སར་ཕྱིན།"),
+        ("ལྷ་ས ར་ ཕྱིན ཅེས་ ཁོ འི་", "ལྷ་སར་ཕྱིན ཅེས་ཁོའི་"),
+        ("བཀྲ ཤིས ལྷ ས །", "བཀྲ ཤིས ལྷ ས།"),
+        ("ဇူလိုင် ၁၉ ၁၉၄၇ ခုနှစ်", "ဇူလိုင်၁၉ ၁၉၄၇ခုနှစ်"),
+        ("กรุงเทพ 3 . 5 7 ปี", "กรุงเทพ3. 5 7ปี"),
         ("我 在 New York 住", "我在New York住"),
         ("he saw 拉萨 today", "he saw 拉萨 today"),
     ],
 )
-def test_tokens_of_an_unspaced_script_join_without_spaces(read, tokens, text):
+def test_tokens_of_an_unspaced_script_join_without_spaces_but_never_into_one_word(read, tokens, text):
     assert read("".join(f"{token} O\n" for token in tokens.split()))[0].text == text
 
 
