@@ -25,8 +25,12 @@ with atheris.instrument_imports(include=["lowres_ner", "lowres_ner_formats", "lo
     from seeds import seeds
 
     import lowres_ner
-    import lowres_ner_documents.pdf
-    import lowres_ner_documents.word  # noqa: F401
+    import lowres_ner_documents.markup.html
+    import lowres_ner_documents.markup.mail
+    import lowres_ner_documents.markup.odt
+    import lowres_ner_documents.markup.rtf
+    import lowres_ner_documents.pdf.reading
+    import lowres_ner_documents.word.reading  # noqa: F401
     from lowres_ner.files import write_json
     from lowres_ner.plugin import registry
     from lowres_ner.text import Document
@@ -36,18 +40,29 @@ with atheris.instrument_imports(include=["lowres_ner", "lowres_ner_formats", "lo
 CPU_SECONDS, MEMORY = 5, 2 * 2**30
 # Readers that share their parsing share a target. None lets the file's shape pick one.
 TARGETS: dict[str, tuple[str | None, ...]] = {
-    "jsonl": ("jsonl", "doccano", "doccano-utf16"),
+    "jsonl": ("jsonl", "doccano", "doccano-utf16", "tab", "spacy-annotator"),
     "label-studio": ("label-studio",),
-    "huggingface": ("huggingface", "spacy-json"),
+    "huggingface": ("huggingface", "spacy-json", "gliner"),
     "conll": ("conll", "spacy-iob"),
+    "conllu": ("conllu",),
     "csv": ("csv",),
+    "xlsx": ("xlsx",),
+    "parquet": ("parquet",),
+    "arrow": ("datasets",),
     "brat": ("brat",),
     "webanno": ("webanno",),
     "text": (None,),
     "docx": (),
     "pdf": (),
+    "rtf": (),
+    "html": (),
+    "eml": (),
+    "fodt": (),
 }
-DOCX_PARTS = ("_rels/.rels", "word/_rels/main.xml.rels", "word/main.xml", "word/notes.xml")
+ZIP_PARTS = {
+    "docx": ("_rels/.rels", "word/_rels/main.xml.rels", "word/main.xml", "word/notes.xml"),
+    "xlsx": ("[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sheet.xml"),
+}
 ODD_VALUES = rb'null true -1 0 1e999 1.5 99999999999999999999 "" [] {} [[]] [null] "\ud800" "\u0000" "\n"'.split()
 
 
@@ -70,13 +85,13 @@ def mutate(data: bytes, size: int, seed: int) -> bytes:
 
 
 def saved(target: str, data: bytes, folder: Path) -> Path:
-    path = folder / {"brat": "a.ann", "docx": "a.docx", "pdf": "a.pdf"}.get(target, "a.txt")
+    path = folder / ("a.ann" if target == "brat" else "a.txt" if TARGETS[target] else f"a.{target}")
     if target == "brat":
         text, _, data = data.partition(b"\f")
         path.with_suffix(".txt").write_bytes(text)
-    elif target == "docx" and not data.startswith(b"PK"):
+    elif target in ZIP_PARTS and not data.startswith(b"PK"):
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, part in zip(DOCX_PARTS, data.split(b"\f"), strict=False):
+            for name, part in zip(ZIP_PARTS[target], data.split(b"\f"), strict=False):
                 archive.writestr(name, part)
         data = packed.getvalue()
     path.write_bytes(data)
@@ -86,7 +101,7 @@ def saved(target: str, data: bytes, folder: Path) -> Path:
 def readings(target: str, path: Path) -> Iterator[Iterator[Document]]:
     for format in TARGETS[target]:
         yield lowres_ner.read(path, format, keep_going=True)
-    yield lowres_ner.read_inputs([path], "ug", format=next(iter(TARGETS[target]), None))
+    yield lowres_ner.read_inputs([path], "ug", format=next(iter(TARGETS[target]), None), on_error=lambda _: None)
 
 
 def check(documents: list[Document], copy: Path) -> None:
@@ -136,7 +151,7 @@ def main(target: str, out: Path, seconds: int) -> None:
     (corpus := out / "corpus").mkdir(exist_ok=True)
     for number, seed in enumerate(seeds(target)):
         (corpus / f"seed-{number}").write_bytes(seed)
-        if target == "docx":
+        if target in ZIP_PARTS:
             (corpus / f"packed-{number}").write_bytes(saved(target, seed, scratch).read_bytes())
     (scratch / "labels.txt").write_text("O\nB-X\nI-X\n")
     os.environ["PATH"] = ""  # Tesseract is slow, and not ours.

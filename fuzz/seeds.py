@@ -1,4 +1,4 @@
-"""Small valid files to start fuzzing from. A form feed parts the files of a brat pair or a DOCX."""
+"""Small valid files to start fuzzing from. A form feed parts the files of a brat pair, a DOCX or an XLSX."""
 
 import gzip
 import io
@@ -23,6 +23,22 @@ _DOCX = (
     '<?xml version="1.0" encoding="UTF-8"?><w:d xmlns:w="w"><w:p><w:pPr/><w:t>Dol</w:t><w:tab/><AlternateContent>'
     "<w:p><w:t>ئەركىن</w:t></w:p></AlternateContent><w:del/><w:br/></w:p></w:d>\f<d><p><t>note &amp;</t></p></d>"
 )
+_XLSX = (
+    '<Types><Override PartName="/xl/workbook.xml" ContentType="application/vnd.openxmlformats-officedocument.'
+    'spreadsheetml.sheet.main+xml"/></Types>\f<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/'
+    'relationships"><sheets><sheet name="a" sheetId="1" state="visible" r:id="s"/></sheets></workbook>\f'
+    '<Relationships><Relationship Id="s" Type="x/worksheet" Target="sheet.xml"/></Relationships>\f'
+    '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><cols><col min="3" max="3" '
+    'hidden="1"/></cols><sheetData><row r="1"><c t="str"><v>word</v></c><c t="str"><v>tag</v></c></row><row '
+    'hidden="0"><c r="A2" t="n"><v>1.5</v></c><c t="inlineStr"><is><t>B-X</t></is></c></row></sheetData></worksheet>'
+)
+_FODT = (
+    '<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
+    'xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><office:body><office:text><text:p>Dol'
+    '<text:s text:c="2"/><text:span>ma</text:span></text:p></office:text></office:body></office:document>'
+)
+_MENTION = {"start_offset": 0, "end_offset": 2, "entity_type": "X", "span_text": "ab"}
+_IN_HTML = {"start": "/p", "startOffset": 0, "globalOffsets": {"start": 0, "end": 2}}
 # Both PDF libraries mend a missing index and stream length, so a change in the middle breaks nothing else.
 _PDF = """%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
@@ -51,7 +67,24 @@ def _written(format: str) -> str:
     return stream.getvalue()
 
 
+def _table(target: str) -> bytes:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    features = {"ner_tags": {"feature": {"names": ["O", "B-X"], "_type": "ClassLabel"}, "_type": "List"}}
+    described = {"huggingface": json.dumps({"info": {"features": features}})}
+    table, stream = pa.table({"tokens": [["ab", "c"]], "ner_tags": [[1, 0]]}, metadata=described), io.BytesIO()
+    if target == "parquet":
+        parquet.write_table(table, stream, compression=None)
+    else:
+        with pa.ipc.new_stream(stream, table.schema) as writer:
+            writer.write(table)
+    return stream.getvalue()
+
+
 def seeds(target: str) -> list[bytes]:
+    if target in ("parquet", "arrow"):
+        return [_table(target)]
     columns = _written("conll")
     samples: dict[str, list[object]] = {
         "jsonl": [
@@ -59,13 +92,18 @@ def seeds(target: str) -> list[bytes]:
             {"text": "ab", "spans": [{"start": 0, "end": 2, "label": "X"}], "answer": "accept", "_task_hash": 1},
             [{"text": "😀 ab c", "label": [[3, 5, "X"]]}],
             {"data": "ab", "annotations": [{"start_offset": 0, "end_offset": 2, "label": 1, "user": 1}]},
+            {"classes": [], "annotations": [["a\r\nb c", {"entities": [[2, 3, "X"]]}]]},
+            {"text": "ab", "annotations": {"a": {"entity_mentions": [_MENTION]}}},
         ],
         "label-studio": [
             _written("label-studio"),
+            {"annotation_id": 1, "html": "<p>ab</p><br>&amp;", "label": [_REGION | _IN_HTML]},
+            {"annotation_id": 1, "a": [{"text": "ab"}], "b": [_REGION | {"end": 0, "startOffset": 0, "endOffset": 2}]},
             [{"id": 1, "text": "ab", "label": [_REGION], "annotation_id": n, "was_cancelled": False} for n in (1, 2)],
         ],
         "huggingface": [
             _written("huggingface"),
+            {"tokenized_text": ["ab", "c"], "ner": [[0, 1, "X"]]},
             {"tokens": ["ab", "c"], "ner_tags": [1, 0]},
             [{"id": 1, "paragraphs": [{"sentences": [{"tokens": [{"orth": "ab", "ner": "U-X"}]}]}]}],
         ],
@@ -74,7 +112,10 @@ def seeds(target: str) -> list[bytes]:
             "-DOCSTART- O\n\n# sent_id = 1\n# text = ab c\n1\tab\tB-X\tB-YY\n2\tc\tE-X\tO\n\n1\td\tO\tO\n",
             "ab|N|B-X c|N|O\n",
         ],
+        "conllu": ["# newdoc\n" + "".join(f"{n}\ta\t_\t_\t_\t_\t0\t_\t_\tNE=B-X\n" for n in ("1-2", 1, 2, 2.1, 3))],
+        "xlsx": [_XLSX],
         "csv": [
+            "text,entities\nab,\"[(0, 2, 'X')]\"\n",
             columns.replace(" ", ";"),
             "Title\nSentence #,Word,Tag\n1,ab,B-X\n,c,O\n2.0,d,O\n",
             "id\ttokens\tner_tags\n1\t['ab', \"c\"]\t['B-X' 'O']\n2\td e\tO O\n3\t[\"f\"]\t[1]\n",
@@ -84,6 +125,10 @@ def seeds(target: str) -> list[bytes]:
         "text": [DOCUMENTS[1].text, columns, _written("jsonl"), _written("csv"), gzip.compress(b"ab O\n", mtime=0)],
         "docx": [_DOCX],
         "pdf": [_PDF],
+        "rtf": [r"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 A;}}\uc1 Dol\u1574?\'e0{\v x}\par{\*\a b}}"],
+        "html": ["<html><style>.a{display:none}</style><p>Dol<b class=a>ma</b><br>&amp;</p><table><td>x</table>"],
+        "eml": ["From: A <a@example.org>\nSubject: =?utf-8?q?a?=\nContent-Type: text/html; charset=utf-8\n\n<p>a</p>"],
+        "fodt": [_FODT],
     }
     texts = (sample if isinstance(sample, str | bytes) else json.dumps(sample) for sample in samples[target])
     return [text.encode() if isinstance(text, str) else text for text in texts]

@@ -90,7 +90,47 @@ def capped(process, tmp_path, monkeypatch):
     return run
 
 
+def xlsx(*rows, strings=b""):
+    from openpyxl import Workbook
+
+    Workbook().save(empty := io.BytesIO())
+    main = b' xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    with zipfile.ZipFile(empty) as archive:
+        parts = {name: [archive.read(name)] for name in archive.namelist()}
+    listed = b'<Override PartName="/xl/strings.xml" ContentType="%s"/><Override' % kind
+    parts["[Content_Types].xml"] = [parts["[Content_Types].xml"][0].replace(b"<Override", listed, 1)]
+    parts["xl/strings.xml"] = [b"<sst%s><si><t>%s</t></si></sst>" % (main, strings)]
+    parts["xl/worksheets/sheet1.xml"] = [b"<worksheet%s><sheetData>" % main, *rows, b"</sheetData></worksheet>"]
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, pieces in parts.items():
+            with archive.open(name, "w") as part:
+                part.writelines(pieces)
+    return stream.getvalue()
+
+
+def parquet(token, times):
+    """One row whose tokens are all the same, which Parquet stores once."""
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    tokens = pa.DictionaryArray.from_arrays(pa.repeat(pa.scalar(0, pa.int8()), times), [token])
+    table = pa.table({"tokens": pa.ListArray.from_arrays([0, times], tokens)})
+    pq.write_table(table, stream := io.BytesIO(), store_schema=False)
+    return stream.getvalue()
+
+
+HEADINGS = b'<row><c t="str"><v>word</v></c><c t="str"><v>tag</v></c></row>'
+UNPACKS = "unpacks to over 64,000,000 bytes"
 PAST = {
+    "packed.xlsx": (lambda: xlsx(*[b" " * MEGA] * 65), UNPACKS),
+    "strings.xlsx": (lambda: xlsx(b'<row><c t="s"><v>0</v></c></row>' * 9999, strings=b"a" * MEGA), UNPACKS),
+    "tall.xlsx": (lambda: xlsx(HEADINGS, b'<row r="99999999999"/>'), "a sheet has over 1,048,576 rows"),
+    "strings.parquet": (lambda: parquet("a" * MEGA, 9999), UNPACKS),
+    "values.parquet": (lambda: parquet("a", 9 * MEGA), UNPACKS),
+    "packed.spacy": (lambda: deflated(2000), "unpacks to over"),
+    "gliner.json": (
+        lambda: json.dumps({"tokenized_text": ["a" * MEGA], "ner": [[0, 0, "X"]] * 9999}).encode(),
+        "cover over",
+    ),
     "line.jsonl.gz": (lambda: packed(b"a" * MEGA, 101, b'{"text": "'), ":1: this line has over 100,000,000 characters"),
     "whole.json.gz": (lambda: packed(b'{"a": 1}, ' * 10**5, 501, b"["), "may have 500,000,000 characters"),
     "ratio.gz": (lambda: gzip.compress(b"a" * MEGA) * 200, "unpacks to over 64,000,000 bytes"),
@@ -104,7 +144,7 @@ PAST = {
     "joined.tsv": (joined_sentences, ":3: this document has over 20,000,000 characters"),
     "packed.docx": (lambda: docx(*[b" " * MEGA] * 201, part="a.bin"), "unpacks to over 200,000,000 bytes"),
     "long.docx": (lambda: docx(b"<p><t>", *[b"a " * MEGA] * 11), "this document has over 20,000,000 characters"),
-    "deep.docx": (lambda: docx(b"<p>" * MEGA), "nested over 1,000 levels"),
+    "deep.docx": (lambda: docx(b"<p>" * MEGA), "nested over 250 levels"),
     "entity.docx": (lambda: docx(b'<!DOCTYPE p [<!ENTITY a "b">]><p><t>&a;</t></p>'), "not a whole DOCX file"),
     "packed.pdf": (lambda: pdf(stream(deflated(2000), b"/Filter/Fl")), "page 1: it unpacks to over 50,000,000 bytes"),
     "twice.pdf": (lambda: pdf(stream(zlib.compress(deflated(2000)), b"/Filter[/Fl/Fl]")), "page 1: it unpacks to"),
@@ -148,7 +188,8 @@ def test_pages_that_fail_alike_are_named_as_a_range(capped):
 MANY = 100_000
 WITHIN = {
     "a.jsonl": lambda: json.dumps({"text": "ab " * MANY, "label": [[3 * n, 3 * n + 2, "X"] for n in range(MANY)]}),
-    "a.conll": lambda: "ab B-X\n" * MANY,
+    "a.conll": lambda: "# sent_id = 1\n" + "ab B-X\n" * MANY,
+    "a.json": lambda: json.dumps({"tokenized_text": ["ab"] * MANY, "ner": [[n, n, "X"] for n in range(MANY)]}),
     "a.csv": lambda: f"tokens\tner_tags\n{['ab'] * MANY}\t{['B-X'] * MANY}\n",
     "a.ann": lambda: "".join(f"T{n}\tX {n} {n + 1}\ta\n" for n in range(MANY)),
     "a.tsv": lambda: f"{WEBANNO}#Text={'a' * MANY}\n" + "".join(f"1-{n}\t{n}-{n + 1}\ta\tX\n" for n in range(MANY)),

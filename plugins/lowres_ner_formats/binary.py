@@ -27,8 +27,11 @@ def damaged(file: InputFile, kind: str) -> Iterator[None]:
     """Around a library's reading of a file. These libraries raise errors of any class for a damaged one."""
     try:
         yield
-    except (LowresNerError, MemoryError):
+    except LowresNerError:
         raise
+    except MemoryError as error:
+        message = f"this {kind} file asks for more memory than there is. It is damaged, or has to be split."
+        raise DataError(message, file.name) from error
     except Exception as error:
         cause = quote(str(error).strip().partition("\n")[0] or type(error).__name__, 120)
         raise DataError(f"this is not a whole {kind} file ({cause[1:-1]}). Get or save it again.", file.name) from error

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,10 @@ def split_cells(line: str) -> list[str]:
     return cells
 
 
+def _is_word(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not (cell.isupper() or looks_like_tag(cell))
+
+
 @dataclass(frozen=True)
 class Layout:
     """The columns, judged from the `rows` at the head of the file. `tag` is -1 for the last column.
@@ -47,9 +52,17 @@ class Layout:
     uneven: bool
     resaved: bool
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
-        return [row[self.tag] for row in self.rows if len(row) > max(self.tag, -self.tag - 1, 1)]
+        """The tags of the first rows."""
+        tags = []
+        for row in self.rows:
+            if len(row) > self.width:
+                with suppress(BadRecord):
+                    row = self.mend(row, tabs=False)
+            if len(row) > max(self.tag, -self.tag - 1, 1):
+                tags.append(row[self.tag])
+        return tags
 
     def mend(self, cells: list[str], tabs: bool) -> list[str]:
         """The cells of a row that is narrower or wider than the rest. BadRecord if that could mean several things."""
@@ -60,16 +73,17 @@ class Layout:
             return cells
         if extra > 0 and not tabs and (mended := self._spaced_type(cells) or self._spaced_token(cells, extra)):
             return mended
-        if extra < 0 and not any(map(self._could_be_words, self.rows)):
+        if extra < 0 and not self._could_be_words:
             return cells
         raise BadRecord(
             f"{quote(' '.join(cells))} has {len(cells)} columns, but other lines have {self.width}. If a token or a "
             "type holds a space, put tabs between the columns. Or else pass --format conll:token=N,tag=N."
         )
 
-    def _could_be_words(self, row: list[str]) -> bool:
-        """Whether a usual row may be a token of several words and its tag. Columns such as POS repeat themselves."""
-        return len(row) == self.width and all(2 * len(seen) > len(self.rows) for seen in self._values[1:-1])
+    @cached_property
+    def _could_be_words(self) -> bool:
+        """Whether the usual row may be a token of several words and its tag. A column such as POS has few values."""
+        return all(4 * len(seen) > len(self._values[0]) and any(map(_is_word, seen)) for seen in self._values[1:-1])
 
     def _spaced_type(self, cells: list[str]) -> list[str] | None:
         """B-First name"""

@@ -56,10 +56,9 @@ def _text_key(data: Record, named: Iterable[object], regions: list[Record]) -> s
     if len(targets) > 1:
         raise BadRecord(f"both {quote(targets[0])} and {quote(targets[1])} are labelled. Export one at a time.")
     fitting = [key for key in keys if regions and all(_fits(data[key], region) for region in regions)]
-    if not (targets or fitting):
-        for key in sorted((names or {"text"}) & data.keys() - set(keys)):
-            found = "null" if data[key] is None else quote(data[key])
-            raise BadRecord(f"this task's {quote(key)} is {found}, and no text. Give it its text, or remove the task.")
+    if not (targets or fitting) and (empty := min((names or {"text"}) & (data.keys() - set(keys)), default=None)):
+        found = "null" if data[empty] is None else quote(data[empty])
+        raise BadRecord(f"this task's {quote(empty)} is {found}, not a text. Give it its text, or remove the task.")
     for candidates in (targets, fitting, [key for key in keys if key == "text"], keys):
         if len(candidates) == 1:
             return candidates[0]

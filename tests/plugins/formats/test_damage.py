@@ -14,6 +14,8 @@ import lowres_ner
 
 REGION = {"start": 0, "end": 2, "text": "ab", "labels": ["X"]}
 SPAN = {"start": 0, "end": 2, "label": "X", "score": 0.5}
+MENTION = {"start_offset": 0, "end_offset": 2, "entity_type": "X", "span_text": "ab", "identifier_type": "DIRECT"}
+IN_HTML = {"start": "/p[1]", "startOffset": 0, "globalOffsets": {"start": 0, "end": 2}}
 RECORDS = [
     {"id": 1, "text": "ab 😀 c", "entities": [SPAN], "tokens": [[0, 2]], "source": {"file": "a", "line": 1}},
     {"text": "ab", "spans": [SPAN], "tokens": [{"start": 0, "end": 2}], "answer": "accept", "meta": {}},
@@ -21,12 +23,29 @@ RECORDS = [
     {"id": 1, "data": {"text": "ab"}, "annotations": [{"result": [{"to_name": "text", "value": REGION}]}]},
     {"id": 1, "text": "ab", "label": [REGION], "annotation_id": 1},
     {"tokens": ["ab", "c"], "ner_tags": ["B-X", "O"], "text": "ab c"},
+    ["ab c", {"entities": [[0, 2, "X"]]}],
+    {"classes": [], "annotations": [["ab c", {"entities": [[0, 2, "X"]]}]]},
+    {"tokenized_text": ["ab", "c"], "ner": [[0, 1, "X"]]},
+    {"text": "ab", "doc_id": "a", "annotations": {"a": {"entity_mentions": [MENTION]}}},
+    {"text": "ab", "entities": [MENTION]},
+    {"text": "ab", "entities": [{"entity": "B-X", "word": "a", "start": 0, "end": 1, "score": 0.5}] * 2},
+    {"text": "ab", "entities": [{"start_pos": 0, "end_pos": 2, "labels": [{"value": "X", "confidence": 1}]}]},
+    {"text": "a\r\nb c", "label": [[2, 3, "X"]]},
+    {"annotation_id": 1, "html": "<p>ab</p>", "label": [REGION | IN_HTML]},
+    {"annotation_id": 1, "talk": [{"text": "ab"}], "label": [REGION | {"end": 0, "startOffset": 0, "endOffset": 2}]},
     {"paragraphs": [{"sentences": [{"tokens": [{"orth": "ab", "ner": "U-X"}]}]}]},
 ]
 FILES = [
     *((".json", json.dumps(record)) for record in RECORDS),
     (".conll", "# text = ab c\n1\tab\tB-X\t-\n2\tc\tI-X\t-\n\n1\td\tO\t-\n"),
     (".txt", "ab B-X\nc E-X\n\nd O\n"),
+    (".conll", "a N O\nb c N B-X\nd N B-Y Z\ne N O\nf N O\n"),
+    (
+        ".conllu",
+        "# text = ab\n" + "".join(f"{n}\t{w}\t_\t_\t_\t_\t0\t_\t_\tNE=B-X\n" for n, w in [("1-2", "ab"), "1a", "2b"]),
+    ),
+    (".csv", 'annotation_id,annotator,id,label,text\n1,1,1,"' + json.dumps([REGION]).replace('"', '""') + '",ab\n'),
+    (".csv", "text,entities\nab,\"[(0, 2, 'X')]\"\n"),
     (".iob", "ab|N|B-X c|N|O\n"),
     (".csv", "Sentence #,Word,Tag\n1,ab,B-X\n,c,O\n2,d,O\n"),
     (".csv", "tokens,ner_tags\n\"['ab', 'c']\",\"['B-X', 'O']\"\n"),
