@@ -21,7 +21,7 @@ def transliterated(documents: Iterable[Document], language: Language, to: str) -
     foreign: set[str | None] = set()
     for document in documents:
         source = language.detect_script(document.text, to)
-        if source in own and not language.can_read(source, to):
+        if source in own - {to} and to not in language.script(source or to).transliterations:
             raise DataError(
                 f"this text is in the script {source}, and {language.name} has no sound transliteration from "
                 f"that into {to}. Keep it in its own script.",
