@@ -1,0 +1,1 @@
+"""A tagger inside other libraries: a spaCy pipeline component, and a Presidio recogniser."""
