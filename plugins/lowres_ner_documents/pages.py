@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_PAGES, MAX_PIXELS = 20_000, 150_000_000
+A4_HEIGHT = 842  # Points.
 TOO_MANY_PIXELS = f"it has a picture of over {MAX_PIXELS:,} pixels. Scan it again at 300 dpi"
 
 
@@ -48,7 +49,7 @@ class PageImage:
 
 @dataclass(frozen=True)
 class Page:
-    """A page of an open file. It must be used before the next one is taken."""
+    """A page of an open file. Read it before taking its image, and do both before going to the next page."""
 
     read: Callable[[], Reading]
     image: Callable[[], PageImage]

@@ -30,12 +30,14 @@ _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+){2,}+")
 _MAIL_HEADER = re.compile(rb"^(?:MIME-Version|Message-ID|Received|Return-Path|Content-T[a-z-]+):", re.I | re.M)
 _OLD_WORD = "this is an old Word file (.doc). Open it in Word or LibreOffice, and save it as .docx."
 _OUTLOOK = "this is an Outlook message (.msg). Save it as .eml, or print it to a PDF."
+_BASE64 = "this is base64-encoded. Decode it first."
 _UNSUPPORTED_TEXT = {
     rb"<\?xml\s|<(?:TEI|svg|w:document)[\s>]": "this is XML. Save it as .docx, as a PDF or as plain text.",
     rb"(?:%.*\n\s*)*+\\documentclass": "this is LaTeX source. Typeset it, and give the PDF.",
     rb"%!PS": "this is PostScript. Convert it to a PDF.",
     rb"From \S+ .*\d\d:\d\d.*\n[!-9;-~]+:": "this is a mailbox (mbox). Save its messages as .eml files.",
-    rb"(?:[A-Za-z0-9+/]{60,}\r?\n){2}|[A-Za-z0-9+/]{200}": "this is base64-encoded. Decode it first.",
+    # A list of hashes has letters of one case only.
+    rb"(?=.{,59}[A-Z])(?=.{,59}[a-z])(?=.{,59}\d)(?:(?:[A-Za-z0-9+/]{60,}\r?\n){2}|[A-Za-z0-9+/]{200})": _BASE64,
 }
 
 
@@ -74,7 +76,7 @@ def is_html(head: bytes) -> bool:
 
 def is_mail(head: bytes) -> bool:
     headers = _HEADERS.match(_markup(head))
-    return bool(headers and len(_MAIL_HEADER.findall(headers[0])) and re.search(rb"(?im)^(?:From|MIME-V)", headers[0]))
+    return bool(headers and _MAIL_HEADER.search(headers[0]) and re.search(rb"(?im)^(?:From|MIME-V)", headers[0]))
 
 
 def is_unsupported(head: bytes) -> bool:

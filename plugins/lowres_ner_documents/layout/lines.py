@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 from statistics import median
@@ -147,11 +147,19 @@ def _spaced(glyphs: list[Glyph], word_gap: float) -> list[Glyph]:
             gap, before, glyph, gaps.get(kind(before.text) + kind(glyph.text), word_gap)
         ):
             spaced.append(Glyph(" ", right, glyph.left, glyph.y, glyph.size, glyph.order, run=glyph.run))
+        elif _is_note_mark(glyph, spaced[-3:]):
+            spaced.append(replace(glyph, text=" ", right=glyph.left))
         spaced.append(glyph)
         right = max(right, glyph.right)
     spaced = [glyph for glyph in spaced if glyph.text != FILLER]
     kept = [b for a, b in pairwise([None, *spaced]) if b and (b.text != " " or (a and a.text != " "))]
     return kept[:-1] if kept and kept[-1].text == " " else kept
+
+
+def _is_note_mark(glyph: Glyph, before: list[Glyph]) -> bool:
+    """A small, raised number after a word is no part of it. One after a unit, as in km², is."""
+    raised = glyph.size < 0.8 * before[-1].size and glyph.y - before[-1].y > 0.2 * before[-1].size
+    return raised and glyph.text.isdigit() and len(before) == 3 and all(kind(other.text) == "L" for other in before)
 
 
 def _is_space(gap: float, before: Glyph, after: Glyph, word_gap: float) -> bool:

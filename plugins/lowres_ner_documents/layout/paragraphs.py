@@ -99,7 +99,7 @@ def _group(lines: list[Line]) -> list[list[Line]]:
     groups: list[list[Line]] = []
     by_level = sorted(lines, key=lambda line: line.y)
     levels = [line.y for line in by_level]
-    for before, block in zip([[], *blocks], blocks, strict=False):
+    for before, block, after in zip([[], *blocks], blocks, [*blocks[1:], []], strict=False):
         kinds = "".join(kinds_of(line.glyphs) for line in block)
         rtl = 2 * kinds.count("R") > kinds.count("L")
         if _runs_into_next_column(before, block, rtl):
@@ -111,11 +111,17 @@ def _group(lines: list[Line]) -> list[list[Line]]:
             reach = 2 * upper.size
             level = by_level[bisect_right(levels, upper.y - reach) : bisect_left(levels, upper.y + reach)]
             beside = [other for other in level if not (other.overlaps(upper) or other.overlaps(lower) or other in near)]
-            if _wraps(upper, lower, near, beside, rtl, first=len(groups[-1]) == 1):
+            opens_row = lower is block[-1] and _are_cells(lower, after)
+            if not opens_row and _wraps(upper, lower, near, beside, rtl, first=len(groups[-1]) == 1):
                 groups[-1].append(lower)
             else:
                 groups.append([lower])
     return groups
+
+
+def _are_cells(line: Line, after: list[Line]) -> bool:
+    """Whether the text goes on beside this line, as it does from a cell to the next one in its row."""
+    return bool(after) and abs(after[0].y - line.y) < 0.1 * line.size and not after[0].overlaps(line)
 
 
 def _ends_sentence(line: Line, rtl: bool) -> bool:

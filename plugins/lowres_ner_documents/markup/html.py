@@ -28,6 +28,7 @@ _BLOCKS = {
 _NOT_CONTENT = {"head", "title", "script", "style", "template", "noscript", "noframes", "datalist", "rt", "rp", "xml"}
 _COUNTED = dict.fromkeys(("img", "svg", "canvas", "video"), notes.PICTURE)
 _COUNTED |= dict.fromkeys(("iframe", "frame", "object", "embed", "audio"), notes.EMBEDDED)
+_COUNTED["del"] = notes.DELETED
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -88,7 +89,8 @@ class _Reader:
             return
         if element.tag in _COUNTED:
             flow.left_out[_COUNTED[element.tag]] += 1
-            flow.add_gap()
+            if element.tag != "del":
+                flow.add_gap()
             return
         look = css.with_style(look, style)
         preformatted = style["white-space"].startswith("pre") if "white-space" in style else preformatted
@@ -100,6 +102,9 @@ class _Reader:
             self._tables[-1].append([])
         elif element.tag == "input" and element.get("type") not in ("checkbox", "radio"):
             self._add_text(f" {element.get('value', '')} ", look, False)
+        is_note_mark = element.tag in ("sup", "a") and "".join(element.itertext()).strip().isdigit()
+        if is_note_mark:
+            flow.add_gap()
         closed = element.tag == "details" and "open" not in element.attrib
         own_look = Appearance(hidden=True) if closed else look
         self._add_text(element.text, own_look, preformatted)
@@ -110,6 +115,8 @@ class _Reader:
             self._tables.pop()
         elif element.tag in ("td", "th") and self._tables and self._tables[-1]:
             flow.add_cell(self._tables[-1][-1], first, whole_number(element.get("colspan"), 1))
+        if is_note_mark:
+            flow.add_gap()
         if is_block:
             flow.end_paragraph()
 

@@ -16,7 +16,8 @@ from lowres_ner.plugin import Language
 from lowres_ner.text import Document
 from lowres_ner_documents import notes
 from lowres_ner_documents.appearance import WHITE, Appearance, lightness
-from lowres_ner_documents.flow import Flow, Paragraph, Row, read_bytes
+from lowres_ner_documents.flow import Flow, Paragraph, read_bytes
+from lowres_ner_documents.markup import rtf_tables
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.S)
 _FONT = re.compile(rb"\\f(\d{1,9})[^;]{0,200}?\\fcharset(\d{1,3})")
@@ -24,16 +25,12 @@ _COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
 _CHARACTERS = specialchars | {"zwj": "\u200d", "zwnj": "\u200c", "-": "", "_": "-"}
 _PARAGRAPH_ENDS = {"par", "sect", "page", "nestcell", "\n", "\r"}
 # Groups whose text is shown, but not as a part of the paragraph that they are in.
-_ASIDES = {
-    "footnote",
-    "shptxt",
-    "dptxbxtext",
-    *(side + pages for side in ("header", "footer") for pages in ("", *"lrf")),
-}
+_MARGINS = {side + pages for side in ("header", "footer") for pages in ("", "l", "r", "f")}
+_ASIDES = {"footnote", "shptxt", "dptxbxtext", *_MARGINS}
 _TRANSPARENT = {"shp", "shpgrp", "shpinst", "do", "object", "result", "upr", "ud", "shppict"}
 _SKIPPED = (destinations | {"listtext", "nonshppict"}) - _ASIDES - _TRANSPARENT
 _COUNTED = {"annotation": notes.COMMENT, "pict": notes.PICTURE, "objdata": notes.EMBEDDED}
-_COLOURS = {"cf": "colour", "highlight": "highlight", "chcbpat": "highlight", "cb": "highlight"}
+_COLOUR_WORDS = ("cf", "highlight", "chcbpat", "cb")
 _CODE_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _DAMAGED = "this is not a whole RTF file. Get another copy of it, or save it again."
 
@@ -47,11 +44,18 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
 def read_rtf(content: bytes, flow: Flow) -> None:
     if not content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
         raise DataError(_DAMAGED, flow.source)
+    # Word shows such a file garbled, and a name in it could be recovered but not found.
+    if not content[3:].isascii() and b"\\ansicpg65001" not in content and _is_utf8(content):
+        raise DataError("its text is in UTF-8, which it does not declare. Save it as .docx or plain text.", flow.source)
     try:
         _Reader(content, flow).read()
     except (UnicodeError, LookupError) as error:
         message = "its text is not in the character set that it declares. Save it again, as .docx."
         raise DataError(message, flow.source) from error
+
+
+def _is_utf8(content: bytes) -> bool:
+    return content.decode(errors="ignore").encode() == content
 
 
 @dataclass(slots=True)
@@ -76,10 +80,7 @@ class _Reader:
         self._default_font: int | None = None
         # Bytes wait to be decoded together, and so do the halves of a surrogate pair.
         self._bytes, self._units, self._to_skip, self._optional = bytearray(), bytearray(), 0, False
-        self._table: list[Row] | None = None
-        self._row: Row = []
-        self._cell_start: int | None = None
-        self._cell_shades: list[float | None] = [None]
+        self._tables = rtf_tables.RtfTables(flow)
 
     def read(self) -> None:
         while token := _TOKEN.search(self._content, self._place):
@@ -113,7 +114,7 @@ class _Reader:
     def _flush_bytes(self) -> None:
         if self._bytes:
             font = self._default_font if self._groups[-1].font is None else self._groups[-1].font
-            self._add(self._bytes.decode(self._fonts.get(font, self._encoding)))
+            self._add(self._bytes.decode("ascii" if self._bytes.isascii() else self._fonts.get(font, self._encoding)))
             self._bytes.clear()
 
     def _flush_units(self) -> None:
@@ -124,9 +125,10 @@ class _Reader:
     def _add(self, text: str) -> None:
         group = self._groups[-1]
         if not (group.skipped or group.deleted):
-            shades = self._cell_shades[len(self._row) : len(self._row) + 1] if self._cell_start is not None else []
-            shaded = shades and shades[0] is not None and group.look.background == WHITE
-            self._flow.add(text, (replace(group.look, background=shades[0]) if shaded else group.look).visible)
+            look, shade = group.look, self._tables.shade
+            self._flow.add(
+                text, (look if shade is None or look.background != WHITE else replace(look, background=shade)).visible
+            )
 
     def _brace(self, brace: bytes) -> bool:
         """Open or close a group, and say whether that ends the file."""
@@ -168,11 +170,11 @@ class _Reader:
                 self._flow.left_out[_COUNTED[word]] += 1
             if word == "pict":
                 self._flow.add_gap()
-        elif word in ("cell", "row", "trowd", "intbl", "cellx", "clcbpat"):
-            self._table_control(word, number)
+        elif word in rtf_tables.CONTROL_WORDS:
+            self._tables.control(word, self._colours.get(number or 0))
         elif word in _PARAGRAPH_ENDS:
             self._flow.end_paragraph()
-            self._table = None if self._cell_start is None else self._table
+            self._tables.end_paragraph()
         elif word in _CHARACTERS:
             self._add(_CHARACTERS[word])
         else:
@@ -188,7 +190,7 @@ class _Reader:
             group.look = replace(look, hidden=number != 0)
         elif word in ("fs", "afs") and number is not None and (word == "fs" or number):
             group.look = replace(look, size=number / 2)
-        elif word in _COLOURS:
+        elif word in _COLOUR_WORDS:
             colour = self._colours.get(number or 0)
             group.look = replace(look, colour=colour) if word == "cf" else replace(look, highlight=colour)
         elif word == "deleted":
@@ -200,21 +202,3 @@ class _Reader:
             self._default_font = number
         elif word == "ansicpg" or word in _CODE_PAGES:
             self._encoding = _CODE_PAGES.get(word) or f"cp{number or 1252}"
-
-    def _table_control(self, word: str, number: int | None) -> None:
-        if word == "trowd":
-            self._cell_shades = [None]
-        elif word == "clcbpat":
-            self._cell_shades[-1] = self._colours.get(number or 0)
-        elif word == "cellx":
-            self._cell_shades.append(None)
-        elif word == "row":
-            self._table = self._flow.add_table() if self._table is None else self._table
-            self._table.append(self._row)
-            self._row, self._cell_start = [], None
-            return
-        if self._cell_start is None:
-            self._cell_start = len(self._flow.paragraphs) - (self._flow.current is not None)
-        if word == "cell":
-            self._flow.add_cell(self._row, self._cell_start)
-            self._cell_start = self._flow.end_paragraph()

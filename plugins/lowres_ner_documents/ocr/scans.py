@@ -19,7 +19,6 @@ from lowres_ner_documents.pages import Page, PageImage, Reading, Unreadable
 from lowres_ner_documents.pdf.reading import COPY_DPI, pdf_pages
 
 _MIN_SIDE = 1200
-_A4_HEIGHT = 842  # Points. A scan's own resolution is often missing or wrong.
 
 
 def extract(path: Path, language: Language) -> Iterator[Document]:
@@ -58,8 +57,9 @@ def _read(grey: Image.Image, language: Language) -> Reading:
 
 
 def _page_image(file: Image.Image, number: int) -> PageImage:
+    """The size of A4, since a scan's own resolution is often missing or wrong."""
     image = _frame(file, number, "RGB")
-    width, height = (side * _A4_HEIGHT / max(image.size) for side in image.size)
+    width, height = (side * pages.A4_HEIGHT / max(image.size) for side in image.size)
     pixels = (max(round(width * COPY_DPI / 72), 1), max(round(height * COPY_DPI / 72), 1))
     return PageImage(image.resize(pixels), (width, height))
 

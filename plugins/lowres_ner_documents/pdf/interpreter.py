@@ -5,6 +5,7 @@ cannot be undone. This device takes the glyphs from pdfminer's interpreter befor
 """
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -17,6 +18,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import stream_value
 from pdfminer.utils import Matrix, apply_matrix_pt, get_bound, mult_matrix
 
+from lowres_ner_documents.layout.bidi import kind
 from lowres_ner_documents.layout.glyphs import UNKNOWN, Glyph, Place, mark_kashidas
 from lowres_ner_documents.pages import Unreadable
 from lowres_ner_documents.pdf.drawing import Drawing, pdf_string
@@ -64,6 +66,14 @@ def _text_of(font: Any, code: int) -> str:
         return str(font.to_unichr(code))
     except (PDFUnicodeNotDefined, KeyError):
         return UNKNOWN
+
+
+def _unmirror_numbers(glyphs: list[Glyph]) -> None:
+    """In a mirrored word the digits and Latin letters run leftwards too, unlike those that the scan shows."""
+    for run in re.finditer("[LD](?:S?[LD])+", "".join(kind(glyph.text) if glyph.text else " " for glyph in glyphs)):
+        part = glyphs[run.start() : run.end()]
+        for glyph, text in zip(part, [glyph.text for glyph in reversed(part)], strict=True):
+            glyph.text = text
 
 
 def _check_count(count: int, most: int, what: str) -> None:
@@ -133,11 +143,14 @@ class _Recorder(PDFDevice):
         if size < 0:
             a, b, c, d, size = -a, -b, -c, -d, -size
         upright = font.is_vertical()
-        angle = round(math.degrees(math.atan2(-d, -c) if upright else math.atan2(b, a)))
+        # Tesseract lays right-to-left words over a scan as mirrored text. A Type 3 font may flip its own glyphs.
+        forwards = -1 if a * d < b * c and not (upright or isinstance(font, PDFType3Font)) else 1
+        angle = round(math.degrees(math.atan2(-d, -c) if upright else math.atan2(forwards * b, forwards * a)))
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         stretch = math.hypot(a, b)
         height = _em(font) * size * abs(a * d - b * c) / stretch if stretch else 0
         glyphs = self.drawing.glyphs
+        first = len(glyphs)
         x, y = textstate.linematrix
         string, invisible = self.drawing.strings, textstate.render in _INVISIBLE_MODES
         self.drawing.strings += any(isinstance(part, bytes) and part for part in seq)
@@ -154,7 +167,7 @@ class _Recorder(PDFDevice):
                 width = size if upright else font.char_width(code) * size * scale
                 across, up = a * x + c * (y + rise) + e, b * x + d * (y + rise) + f
                 left, level = across * cos + up * sin, up * cos - across * sin
-                right = left + width * stretch
+                left, right = sorted((left, left + forwards * width * stretch))
                 drawn = (len(glyphs), angle, self.run, (id(font), code))
                 glyphs.append(
                     Glyph(text, left, right, level + lift, height or 1, *drawn, string=string, invisible=invisible)
@@ -163,6 +176,8 @@ class _Recorder(PDFDevice):
                 spacing = textstate.charspace + textstate.wordspace * (code == 32 and not font.is_multibyte())
                 x, y = (x, y - width + spacing) if upright else (x + width + spacing * scale, y)
         textstate.linematrix = (x, y)
+        if forwards < 0:
+            _unmirror_numbers(glyphs[first:])
 
     def paint_path(self, graphicstate: Any, stroke: bool, fill: bool, evenodd: bool, path: Sequence[Any]) -> None:
         self.drawing.curves += sum(step[0] in "cvy" for step in path)

@@ -1,6 +1,7 @@
 """A PDF's pages: from the text layer where it can be trusted, and by OCR where not."""
 
 import logging
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ from lowres_ner_documents.pdf.visibility import visible_glyphs
 # Its remarks on a file's syntax name no page, and whatever matters in them shows as a fault of that page.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
-COPY_DPI = 200
+COPY_DPI, _MAX_COPY_PIXELS = 200, 8_000_000
 _LARGE_PICTURE = 0.1  # A share of the page.
 _CURVES_OF_OUTLINED_TEXT = 3000
 _STAMP_LENGTH = 300  # Characters. A scan may have a typed stamp or page number.
@@ -62,14 +63,18 @@ class _PdfPage:
     resources: PDFResourceManager
     renderer: Renderer
     language: Language
+    is_scan: bool = False
+    """Set once the whole page is read by OCR, after which typed text is ink like any other."""
 
     def image(self) -> PageImage:
-        shown, *layers = (
-            self.renderer.image(self.number, COPY_DPI, part, True) for part in ("all", "no text", "shading")
-        )
-        return PageImage(shown, self.renderer.size(self.number), *layers)
+        size = self.renderer.size(self.number)
+        dpi = min(COPY_DPI, 72 * math.sqrt(_MAX_COPY_PIXELS / math.prod(size)))
+        contents = ("all",) if self.is_scan else ("all", "no text", "shading")
+        shown, *layers = (self.renderer.image(self.number, dpi, content, colour=True) for content in contents)
+        return PageImage(shown, size, *layers)
 
     def read_by_ocr(self) -> Reading:
+        self.is_scan = True
         return read_image(self.renderer.image(self.number), self.language)
 
     def read(self) -> Reading:

@@ -22,6 +22,7 @@ from lowres_ner_documents.pdf.rendering import Renderer
 _DPI = 120
 _MAX_LAYERS, _GRID = 6, 1000
 _MIN_LETTER_WIDTH = 0.25  # Points. Text may be squeezed as well as shrunk.
+_MAX_INK_ASTRAY = 0.45  # Tall stacks and long tails reach beyond their boxes.
 _BLOCKS = frozenset("█▉▊▇■")
 _MIN_INK_CONTRAST, _MAX_INK_SHARE, _MIN_AGREEMENT = 50, 0.7, 0.6
 Pixels = NDArray[np.uint8]
@@ -50,6 +51,7 @@ def visible_glyphs(drawing: Drawing, renderer: Renderer, number: int) -> Visible
         return VisibleGlyphs([], 0, 0)
     layers = _layers(drawing, inked)
     masks = [np.asarray(mask) for mask in renderer.text_masks(number, _DPI, layers, MIN_CONTRAST)]
+    _check_places(inked, masks)
     ink = [_ink(glyph, drawing, masks, layers[glyph.string]) for glyph in inked]
     unseen = list(_unseen(inked, ink))
     scanned = _ocr_layer(unseen, len(inked), drawing, renderer, number)
@@ -64,6 +66,19 @@ def _patch(pixels: NDArray[np.generic], box: Box) -> NDArray[np.generic]:
         return pixels[:0]
     left, top = max(int(box[0] * width), 0), max(int(box[1] * height), 0)
     return pixels[top : int(box[3] * height) + 1, left : int(box[2] * width) + 1]
+
+
+def _check_places(glyphs: list[Glyph], masks: list[Pixels]) -> None:
+    """If PDFium draws the text elsewhere than pdfminer puts it, this test and any redaction box would be wrong."""
+    if any(map(_is_squeezed, glyphs)):  # PDFium smears these over their neighbours.
+        return
+    astray = np.bitwise_or.reduce(masks)
+    total = np.count_nonzero(astray)
+    for glyph in glyphs:
+        if glyph.place:
+            _patch(astray, glyph.place.box)[:] = 0
+    if np.count_nonzero(astray) > _MAX_INK_ASTRAY * total:
+        raise ValueError("the glyphs are not where the text layer puts them")
 
 
 def _layers(drawing: Drawing, inked: list[Glyph]) -> list[int]:
@@ -82,12 +97,15 @@ def _layers(drawing: Drawing, inked: list[Glyph]) -> list[int]:
     return layers
 
 
+def _is_squeezed(glyph: Glyph) -> bool:
+    return 0 < glyph.right - glyph.left < _MIN_LETTER_WIDTH and glyph.text.isalpha()
+
+
 def _ink(glyph: Glyph, drawing: Drawing, masks: list[Pixels], layer: int) -> _Ink:
-    squeezed = 0 < glyph.right - glyph.left < _MIN_LETTER_WIDTH and glyph.text.isalpha()
     if glyph.invisible or glyph.size <= MAX_TINY_POINTS or layer < 0 or not glyph.place:
         return _Ink.NONE
     mask = masks[min(layer, len(masks) - 1)]
-    if not squeezed and _patch(mask, drawing.centre_box(glyph)).any():
+    if not _is_squeezed(glyph) and _patch(mask, drawing.centre_box(glyph)).any():
         return _Ink.CENTRE
     return _Ink.EDGE if _patch(mask, glyph.place.box).any() else _Ink.NONE
 
@@ -116,11 +134,14 @@ def _ocr_layer(unseen: list[Glyph], total: int, drawing: Drawing, renderer: Rend
         _patch(pictures, picture)[:] = True
     words = [word for word in _words(unseen) if word[0].size > MAX_TINY_POINTS]
     words = [word for word in words if _patch(pictures, drawing.centre_box(word[0])).any()]
+    # Tesseract fits a word and the space after it into the word's width.
+    spaces = {(glyph.string, glyph.order - 1): glyph.place for glyph in drawing.glyphs if glyph.text == " "}
     found = []
     for word in words:
         shown = [_is_writing(_patch(page, drawing.centre_box(glyph, wide=True))) for glyph in word]
         if 2 * sum(shown) >= len(word):
-            place = Place.around((glyph.place for glyph in word), scanned=True)
+            space = spaces.get((word[-1].string, word[-1].order))
+            place = Place.around([*(glyph.place for glyph in word), space], scanned=True)
             for is_shown, group in groupby(zip(word, shown, strict=True), lambda pair: pair[1]):
                 run = [glyph for glyph, _ in group]
                 found += run if is_shown or len(run) < 3 else []

@@ -107,8 +107,12 @@ def _vml_shape(shape: Element) -> Shape:
         text_box=shape.find("textbox/txbxContent"),
         word_art=value(shape, "textpath", "string"),
         image=value(shape, "imagedata", "id"),
-        crop=tuple(max(whole_number(c[:-1]) / 65_536 if c.endswith("f") else float(c.strip("%")), 0) for c in crops),
+        crop=tuple(map(_vml_fraction, crops)),
     )
+
+
+def _vml_fraction(text: str) -> float:
+    return max(float(text.rstrip("f%")) / {"f": 65_536, "%": 100}.get(text[-1], 1), 0)
 
 
 def _keyword(text: str | None, default: str) -> str:

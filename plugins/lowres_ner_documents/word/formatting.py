@@ -58,9 +58,11 @@ class Formatting:
     def __init__(self, styles: Styles, theme: Element) -> None:
         self._styles, self._theme = styles, theme
         self._names: dict[str | None, str] = {}
+        taken = {""}
         for number, style in enumerate(styles.root.findall("style"), 1):
             name = value(style, "name") or ""
-            built_in = name and set(name.lower().split()) <= _BUILT_IN_STYLE_WORDS and name not in self._names.values()
+            built_in = set(words := name.lower().split()) <= _BUILT_IN_STYLE_WORDS and "".join(words) not in taken
+            taken.add("".join(words))
             self._names[style.get("styleId")] = name if built_in else f"Style {number}"
 
     def _style_id(self, original: str | None) -> str:

@@ -83,8 +83,8 @@ def write_docx(tmp_path):
 def draw_pdf(tmp_path):
     """A page of 400 by 300 points from its drawing commands, with Helvetica as /F. `objects` count from 5."""
 
-    def write(commands, page="", resources="", catalog="", objects=()):
-        font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    def write(commands, page="", resources="", catalog="", fonts="", objects=()):
+        font = f"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>{fonts}>>"
         bodies = [
             f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
             "<</Type/Pages/Count 1/Kids[3 0 R]>>",

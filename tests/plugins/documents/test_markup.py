@@ -75,6 +75,7 @@ HIDDEN = [
         ]
     ),
     page("<p hidden>Tashi"),
+    page("<del>Tashi</del>"),
     page("<div class=a><p style='display:block'>Tashi</div>", "@media screen { .a > p { display: none !important } }"),
     page("<details>Tashi</details><font color=white>Tashi</font>"),
 ]  # fmt: skip
@@ -122,7 +123,7 @@ def test_a_file_is_read_by_its_content_whatever_its_suffix(files, saved, read, n
         (r"{\rtf1\uc2 a\u-10179\'3f\'3f\u-8704??b}", "a😀b"),
         (r"{\rtf1{\upr{?}{\*\ud{\u1240?}}}{\pict\bin2 }}}\{{\field{\*\fldinst Tashi}{\fldrslt b}}}", "Ә{b"),
         (b"<meta charset=windows-1251><p>\xc0\xe9 &amp;\n <b>&#1240;</b>\n</p>", "Ай & Ә"),
-        ("<html><p>Әй<br>b<img alt=Tashi>c".encode("utf-16"), "Әй\nb c"),
+        ("<html><p>Әй<br>b<img alt=Tashi>c<sup>1</sup>".encode("utf-16"), "Әй\nb c 1"),
     ],
 )
 def test_escapes_and_declared_character_sets_are_decoded(saved, read, content, text):
@@ -157,7 +158,13 @@ def test_a_mail_gives_its_shown_headers_and_body_and_counts_its_attachments(save
 
 @pytest.mark.parametrize(
     "text",
-    ["From: Dolma\nTo: Tashi\nSubject: yaks\n\nCome.", "<p>\tO\nDolma\tB-PER\n</p>\tO\n", "<3 Dolma", "BMW cars"],
+    [
+        "From: Dolma\nTo: Tashi\nSubject: yaks\n\nCome.",
+        "<p>\tO\nDolma\tB-PER\n</p>\tO\n",
+        "<3 Dolma",
+        "BMW cars",
+        "ab12" * 99,
+    ],
 )
 def test_plain_text_is_not_taken_for_markup(text):
     assert extractor_for_content(text.encode(), registry.text_extractors.values()) is None
@@ -171,6 +178,7 @@ REFUSED = {
     "gzipped document": gzip.compress(rtf("Dolma").encode(), mtime=0),
     "not a whole RTF": rtf("Dolma")[:-1],
     "character set that it declares": r"{\rtf1\ansicpg99999 \'c0}",
+    "UTF-8, which it does not declare": rtf(SENTENCE),
     "not in UTF-8": b"<html>\xc0\xe9",
     "not a whole mail": bytes(mail("a", "b"))[:-30],
     "encrypted": "MIME-Version: 1.0\nContent-Type: multipart/encrypted; boundary=a\n\n--a\n\nb\n--a--",

@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 
 import lowres_ner
+from lowres_ner.errors import DataError
 from lowres_ner_documents.pdf.rendering import Renderer
 
 
@@ -118,3 +119,32 @@ def test_a_page_with_only_hidden_text_is_blank(draw_pdf, caplog):
     assert not list(lowres_ner.extract(draw_pdf(f"1 g {SECRET}"), "und", on_error=errors.append))
     assert "nothing on its pages" in str(errors[0])
     assert "hidden text left out" in caplog.text
+
+
+def test_text_in_a_reused_drawing_is_tested_too(draw_pdf, read):
+    inner = f"{SHOWN} 1 g {SECRET}"
+    form = f"<</Subtype/Form/BBox[0 0 400 300]/Matrix[1 0 0 1 30 -40]/Length {len(inner)}>>stream\n{inner}\nendstream"
+    assert read(draw_pdf("/X Do", resources="/XObject<</X 5 0 R>>", objects=[form])).text == "Dolma left."
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_a_bitmap_font_with_units_of_its_own_is_neither_tiny_nor_mirrored(draw_pdf, read, flip):
+    glyph = f"50 0 0 -60 40 60 d1 0 0 40 {60 * flip} re f"
+    font = (
+        f"<</Type/Font/Subtype/Type3/FontBBox[0 -60 40 60]/FontMatrix[1 0 0 {flip} 0 0]/FirstChar 97/LastChar 98"
+        "/Widths[50 50]/Encoding<</Differences[97/a/b]>>/CharProcs<</a 6 0 R/b 6 0 R>>>>"
+    )
+    objects = [font, f"<</Length {len(glyph)}>>stream\n{glyph}\nendstream"]
+    page = read(draw_pdf("BT /T 0.12 Tf 20 200 Td (abb) Tj ET", fonts="/T 5 0 R", objects=objects))
+    assert (page.text, page.meta) == ("abb", {})
+
+
+def test_text_that_is_not_where_its_layer_says_is_damaged_and_not_hidden(draw_pdf, read, no_tesseract):
+    glyph = "50 0 0 200 40 260 d1 0 200 40 60 re f"
+    font = (
+        "<</Type/Font/Subtype/Type3/FontBBox[0 0 40 260]/FontMatrix[1 0 0 1 0 0]/FirstChar 97/LastChar 97"
+        "/Widths[50]/Encoding<</Differences[97/a]>>/CharProcs<</a 6 0 R>>>>"
+    )
+    objects = [font, f"<</Length {len(glyph)}>>stream\n{glyph}\nendstream"]
+    with pytest.raises(DataError, match="its text layer is damaged"):
+        read(draw_pdf("BT /T 0.12 Tf 20 200 Td (aaaaaaaa) Tj ET", fonts="/T 5 0 R", objects=objects))

@@ -117,3 +117,8 @@ def test_a_damaged_file_gets_one_error(cli, tmp_path, name, content):
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.count("\n") == 1
     assert f"{name}: this is not a whole" in result.stderr
+
+
+def test_a_footnotes_mark_is_no_part_of_the_name_before_it(draw_pdf):
+    line = "BT /F 12 Tf 20 200 Td (Dolma) Tj /F 7 Tf 4 Ts (1) Tj /F 12 Tf 0 Ts ( has 9 km) Tj /F 7 Tf 4 Ts (2) Tj ET"
+    assert text_of(draw_pdf(line), "und") == "Dolma 1 has 9 km2"

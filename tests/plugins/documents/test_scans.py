@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from lowres_ner.errors import DataError
 from lowres_ner_documents.layout.text import PageText
 from lowres_ner_documents.ocr import scans, tesseract
 from lowres_ner_documents.pages import Reading, Unreadable
+from lowres_ner_documents.pdf import reading
 from lowres_ner_documents.pdf.rendering import Renderer
 
 TEXT = "2018-يىلى 5-ئاينىڭ 12-كۈنى ئەركىن بالىلار بىلەن بىللە Samsung تېلېفون سېتىۋالغان."
@@ -115,3 +117,20 @@ def test_a_redacted_scan_loses_the_name_and_the_photo_and_keeps_the_rest(scan, t
     words = [word.text for word in tesseract.read_words(shown, "uig", one_block=True)]
     assert "ئەركىن" not in words
     assert "تېلېفون" in words
+
+
+def test_the_text_layer_that_tesseract_lays_over_a_right_to_left_scan_is_read_in_order(scan, tmp_path, read):
+    scan.save(tmp_path / "scan.png", dpi=(300, 300))
+    command = ["tesseract", "scan.png", "scan", "-l", "uig", "-c", "tessedit_create_pdf=1"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"})
+    page = read(tmp_path / "scan.pdf", "ug")
+    assert page.meta["notes"] == ["Its text is a scanner's OCR. Check its names and numbers."]
+    assert "12-كۈنى ئەركىن" in page.text
+
+
+def test_typed_text_that_had_to_be_read_by_ocr_is_in_the_copy(typed, copy_of, monkeypatch):
+    monkeypatch.setattr(reading, "parse_pages", lambda _: [])
+    copy = copy_of(typed, "ئەركىن", lang="ug")
+    found = copy.read_back(copy.write())
+    assert "تېلېفون" in found
+    assert "ئەركىن" not in found
