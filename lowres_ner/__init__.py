@@ -36,6 +36,8 @@ _HOMES = {
     "normalize": "workflows.normalize",
     "predict": "workflows.predict",
     "project": "workflows.project",
+    "Redaction": "workflows.redact",
+    "Review": "workflows.redact",
     "Redactor": "workflows.redact",
     "redact": "workflows.redact",
     "run": "workflows.run",

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from lowres_ner.plugin import Language, Piece, Script, whole_words
 from lowres_ner.text import SENTENCE_END, WORD
 from lowres_ner_bo import stacks, syllables
+from lowres_ner_bo.people import LEXICON
 
 # The block without its digits, astrological signs and the composed letters that normalisation takes apart.
 _LETTERS = "".join(
@@ -56,4 +57,5 @@ TIBETAN = Language(
     samples=("བཀྲ་ཤིས་ལྷ་སར་ཕྱིན།", "སྒྲོལ་མས་༢༠༢༠་ལོར་གཞིས་ཀ་རྩེའི་སློབ་གྲྭར་དཔེ་ཆ་བསླབས།"),
     ocr={"Tibt": "bod"},
     suffixes=_PARTICLES,
+    lexicon=LEXICON,
 )

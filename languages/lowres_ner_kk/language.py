@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from lowres_ner.plugin import Language, Piece, Script, endings, whole_words
 from lowres_ner.text import WORD, Rule, rules
 from lowres_ner_kk import spelling, tote
+from lowres_ner_kk.people import LEXICON
 
 _CYRILLIC = spelling.CYRILLIC_LETTERS + spelling.CYRILLIC_LETTERS.upper()
 _LATIN = spelling.LATIN_LETTERS + spelling.LATIN_LETTERS.upper() + "İ"
@@ -94,4 +95,5 @@ KAZAKH = Language(
     ocr={"Cyrl": "kaz"},
     sections={"facts": (("АНЫҚТАДЫ",), ("ҮКІМ ЕТТІ", "ҚАУЛЫ ЕТТІ", "ШЕШТІ", "ШЕШІМ ЕТТІ"))},
     suffixes=SUFFIXES,
+    lexicon=LEXICON,
 )

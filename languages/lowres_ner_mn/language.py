@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from lowres_ner.plugin import Language, Piece, Script, endings, whole_words
 from lowres_ner.text import WORD, Rule, rules
 from lowres_ner_mn import traditional
+from lowres_ner_mn.people import LEXICON
 
 _SMALL = "абвгдеёжзийклмноөпрстуүфхцчшщъыьэюя"
 _CYRILLIC = _SMALL + _SMALL.upper()
@@ -92,4 +93,5 @@ MONGOLIAN = _Mongolian(
     ocr={"Cyrl": "mon"},
     sections={"facts": (("ТОДОРХОЙЛОХ нь", "ТОДОРХОЙЛОХ НЬ"), ("ТОГТООХ нь", "ТОГТООХ НЬ", "ХЯНАВАЛ"))},
     suffixes=SUFFIXES,
+    lexicon=LEXICON,
 )

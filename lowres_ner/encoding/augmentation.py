@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from lowres_ner.encoding.examples import Example
-from lowres_ner.plugin import Language, Schema
-from lowres_ner.plugin.naming import Naming, naming_of
+from lowres_ner.plugin import Language, Morphology, Schema, morphology_of
 
 FULL_NAME_SHARE = 0.7
 # Some names are spliced from two, so that the model learns where names stand and not only the list.
@@ -38,11 +37,11 @@ def swap_names(
     people = {entity_type.name for entity_type in schema.types if entity_type.person}
     if not language.given_names or not people or rate <= 0:
         return list(examples)
-    naming = naming_of(language)
+    morphology = morphology_of(language)
     letters = set("".join(language.given_names))
 
     def invented(label: str, words: list[str]) -> list[str]:
-        return _invent(words[-1], language, naming, rng) if label in people and rng.random() < rate else words
+        return _invent(words[-1], language, morphology, rng) if label in people and rng.random() < rate else words
 
     # Names in one script would be noise in a corpus of another.
     return [own if letters.isdisjoint("".join(own.forms)) else _replaced(own, invented) for own in examples]
@@ -68,11 +67,11 @@ def _runs(example: Example) -> list[tuple[str, list[str]]]:
     return runs
 
 
-def _invent(last_word: str, language: Language, naming: Naming, rng: random.Random) -> list[str]:
+def _invent(last_word: str, language: Language, morphology: Morphology, rng: random.Random) -> list[str]:
     names = [_name(language.given_names, rng) for _ in range(1 + (rng.random() < FULL_NAME_SHARE))]
     if last_word in language.suffixes:
         return [*names, last_word]
-    return [*names[:-1], naming.inflect_like(names[-1], last_word)]
+    return [*names[:-1], morphology.inflect_like(names[-1], last_word)]
 
 
 def _name(names: Sequence[str], rng: random.Random) -> str:

@@ -8,6 +8,7 @@ from lowres_ner.errors import DataError
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.morphology import Morphology
+from lowres_ner.text import GAPS
 
 _CACHED_WORDS = 50_000
 
@@ -33,6 +34,7 @@ def word_keys(language: Language) -> Callable[[str], str]:
 
     @lru_cache(maxsize=_CACHED_WORDS)
     def key(form: str) -> str:
+        form = form.rstrip(GAPS) or form
         try:
             spelt = "".join(language.words(form, to=first).forms) if converts else form
         except DataError:  # A foreign word need not have a spelling in that script.

@@ -1,1 +1,1 @@
-"""The steps of redaction: the model's marks, rules for names and numbers, repeats, and placeholders."""
+"""Redaction in three steps: models and rules propose, a person decides, and placeholders are applied."""

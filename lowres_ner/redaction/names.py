@@ -1,159 +1,125 @@
-"""Finding the names that a model misses, from the language's given names, role words and capitals."""
+"""Finding the names that a model misses, from the language's lexicon and from capitals."""
 
-from lowres_ner.redaction.sheet import OPENERS, SENTENCE_ENDS, Lexicon, Sheet
+from lowres_ner.redaction.marked_text import MarkedText
+from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.proposals import Reason
+from lowres_ner.redaction.types import PERSON, PLACE
 
-_COMMAS = frozenset(",،、，")
+COMMAS = frozenset(",،、，")
 # A family name that is also an everyday word is short.
 _SHORT = 4
-_INITIAL = 2
-# The most words that a role has on a signature line.
-_LONGEST_ROLE = 4
+# The most words that a role has on a signature line, and the most syllables that a name has.
+_LONGEST_ROLE = _LONGEST_NAME = 4
 
 
-def mark_names(sheet: Sheet, lexicon: Lexicon) -> None:
-    finder = _Finder(sheet, lexicon)
-    for index in range(len(sheet)):
-        if finder.is_evident(index):
-            sheet.mark_person(index)
-        elif sheet.entries[index].kind == "both":
-            sheet.doubts.add(index)
-        if index + 1 < len(sheet):
-            finder.fill_slot(index)
-    for index in range(len(sheet)):
-        if sheet.is_person(index):
-            finder.complete(index)
+def mark_names(marked: MarkedText) -> None:
+    """Mark the words that their own spelling or a cue beside them shows to be names."""
+    page = marked.page
+    _mark_listed_phrases(marked)
+    for index, entry in enumerate(page.entries):
+        if not entry.key[:1].isalpha():
+            continue
+        if reason := _evidence(marked, index):
+            marked.mark(index, PERSON, reason)
+        elif entry.kind == "both" and not page.is_small(index):
+            marked.doubt(index, Reason.AMBIGUOUS)
+        if page.follows_role(index):
+            (_mark_two_words if page.spaced else _mark_syllables)(marked, index)
 
 
-def mark_places(sheet: Sheet, label: str) -> None:
+def mark_places(marked: MarkedText) -> None:
     """Mark the word before "city", "village" or "road", which a corpus of masked places never teaches."""
-    for index in range(len(sheet) - 1):
-        if sheet.has_cue(index + 1, "place") and sheet.entries[index].kind != "word":
-            for word in (index, index + 1):
-                sheet.labels[word] = sheet.labels[word] or label
+    page = marked.page
+    for index in range(len(page) - 1):
+        if "PLACE" not in page.cues(index + 1) or page.entry(index).kind == "word" or page.opens_line(index + 1):
+            continue
+        if page.has_capital(index) or (page.lists.knows_words and not page.is_small(index)):
+            marked.mark(index, PLACE, Reason.PLACE_WORD)
+            marked.mark(index + 1, PLACE, Reason.PLACE_WORD)
 
 
-class _Finder:
-    def __init__(self, sheet: Sheet, lexicon: Lexicon) -> None:
-        self._sheet = sheet
-        # Without a list of everyday words, "unknown" says nothing about a word.
-        self._informed = bool(lexicon.naming.cues)
-        initials = [sheet.written(index)[0] for index in range(len(sheet))]
-        self._capital = [initial.isupper() for initial in initials]
-        self._small = [initial.islower() for initial in initials]
-        self._cased = any(self._capital) and 3 * sum(self._small) > sum(map(str.isalpha, initials))
+def fits(marked: MarkedText, index: int) -> bool:
+    """Whether the word could be part of a name."""
+    page = marked.page
+    kind = page.entry(index).kind
+    if kind == "word" or (kind == "unknown" and "PLACE" in page.cues(index + 1)) or _is_another_thing(marked, index):
+        return False
+    if page.is_small(index):
+        # A writer who left one name without its capital leaves the next one so too.
+        return page.lists.knows_words and marked.is_person(index - 1) and page.is_small(index - 1)
+    return page.cased or page.lists.knows_words
 
-    def is_evident(self, index: int) -> bool:
-        """Whether the word or its context is enough to call it a name."""
-        sheet, entry = self._sheet, self._sheet.entries[index]
-        if entry.kind == "name" and not self._opens_a_thing(index):
-            return True
-        titled = sheet.has_cue(index + 1, "title") and entry.key.isalpha() and not entry.inflected
-        if entry.kind == "word":
-            return titled and len(entry.key) <= _SHORT and not sheet.ends_role(index)
-        if self._cased and self._small[index]:
-            return self._informed and self._follows_role(index)
-        return (
-            titled
-            or self._follows_role(index)
-            or self._respells_a_name(index)
-            or (entry.kind == "both" and self._can_precede(index) and self._fits(sheet.beside(index, 1)))
-            or (entry.kind == "both" and self._fits(index - 1) and self._can_precede(index - 1))
-            or (entry.inflected and sheet.has_cue(index + 1, "kin"))
-            or (sheet.key(index + 1) in _COMMAS and sheet.has_cue(index + 2, "sex"))
-            or (self._informed and self._is_proper(index))
-        )
 
-    def fill_slot(self, first: int) -> None:
-        """Two words that stand between a role and the end of a phrase are a name, though one is an everyday word."""
-        sheet, second, after = self._sheet, first + 1, first + 2
-        pair = (first, second)
-        if not (self._informed and any(map(self._fits, pair)) and sheet.follows_role(first)):
-            return
-        if sheet.opens_line(second) or not all(map(self._is_bare, pair)):
-            return
-        line_ends = after == len(sheet) or sheet.opens_line(after)
-        signed = line_ends and any(map(sheet.opens_line, range(max(0, first - _LONGEST_ROLE - 1), first + 1)))
-        comma = sheet.key(after) in _COMMAS
-        particulars = sheet.key(after) == "(" or (comma and sheet.has_cue(after + 1, "sex"))
-        listed = comma or sheet.has_cue(after, "and")
-        if signed or particulars or (listed and self._fits(second)):
-            self._join(first, second)
-            sheet.given.add(first)
-        elif listed:  # The second word may be a verb.
-            sheet.doubts.add(second)
+def _is_another_thing(marked: MarkedText, index: int) -> bool:
+    return not marked.is_person(index) and (index in marked.begins or (marked.page.cased and index in marked.things))
 
-    def _is_bare(self, index: int) -> bool:
-        """Whether this is a word with no case ending, no meaning to the rules, and any capital that a name needs."""
-        sheet, entry = self._sheet, self._sheet.entries[index]
-        other = entry.inflected or entry.cues or sheet.ends_role(index) or (self._cased and self._small[index])
-        return entry.key.isalpha() and not other
 
-    def complete(self, index: int) -> None:
-        """Take in the rest of the name that has this word, and its neighbours if it stands in a list."""
-        sheet = self._sheet
-        before, after = sheet.beside(index, -1), sheet.beside(index, 1)
-        if sheet.entries[index].kind == "word":
-            return
-        first = not sheet.is_person(before)
-        glued = index + 1 < len(sheet) and not sheet.gap_before(index + 1)
-        follows = self._can_precede(index) and self._fits(after)
-        # A third word is seldom part of a name, unless it is a name itself.
-        if follows and (first or sheet.entries[after].kind != "unknown" or glued or self._is_proper(after)):
-            self._join(index, after)
-        elif follows:
-            sheet.doubts.add(after)
-        if len(sheet.key(index)) <= _INITIAL and sheet.key(index + 1) == "." and self._fits(index + 2):
-            self._join(index, index + 2)
-        if first and self._fits(before) and self._can_precede(before) and not sheet.opens_line(index):
-            alone = not sheet.is_person(after)
-            if (alone and self._informed) or sheet.entries[before].kind == "both" or self._is_proper(before):
-                self._join(before, index)
-        for step in (-1, 1):
-            link, other = index + step, index + 2 * step
-            listed = sheet.key(link) in _COMMAS or sheet.has_cue(link, "and")
-            if not listed or not self._fits(other) or sheet.labels[other]:
-                continue
-            pair = self._fits(other + step) and self._can_precede(min(other, other + step))
-            if pair:
-                self._join(*sorted((other, other + step)))
-            elif sheet.entries[other].kind == "both" or self._is_proper(other):
-                sheet.mark_person(other)
-            else:
-                sheet.doubts.add(other)
+def _evidence(marked: MarkedText, index: int) -> Reason | None:
+    page, entry = marked.page, marked.page.entries[index]
+    titled = "TITLE" in page.cues(index + 1) and not entry.inflected and page.spaced
+    if entry.kind == "word":
+        short = len(entry.key) <= _SHORT and not page.in_role(index) and not page.is_small(index)
+        return Reason.CUE if titled and short else None
+    if page.is_small(index) and not page.lists.knows_words:
+        return None
+    if entry.kind == "name" and not (index in marked.begins and not marked.is_person(index)):
+        return Reason.KNOWN_NAME
+    other = "PLACE" in page.cues(index + 1) or (page.cased and _is_another_thing(marked, index))
+    if page.follows_role(index) and page.spaced and not other:
+        return Reason.CUE
+    if page.is_small(index):
+        return None
+    described = page.key(index + 1) in COMMAS and "SEX" in page.cues(index + 2)
+    if titled or described or (entry.inflected and "KIN" in page.cues(index + 1)):
+        return Reason.CUE
+    if entry.kind == "both":
+        leads = not entry.inflected and fits(marked, page.beside(index, 1))
+        if leads or (fits(marked, index - 1) and not page.entry(index - 1).inflected):
+            return Reason.AMBIGUOUS
+    return None
 
-    def _join(self, first: int, last: int) -> None:
-        for index in range(first, last + 1):
-            self._sheet.mark_person(index)
 
-    def _fits(self, index: int) -> bool:
-        """Whether the word could be part of a name."""
-        if not 0 <= index < len(self._sheet) or self._sheet.entries[index].kind == "word":
-            return False
-        if self._sheet.has_cue(index + 1, "place") and self._sheet.entries[index].kind == "unknown":
-            return False
-        if self._cased and not self._capital[index]:
-            # A writer who left one name without its capital leaves the next one so too.
-            return self._informed and self._sheet.is_person(index - 1) and self._small[index - 1]
-        return not self._opens_a_thing(index) and (self._cased or self._informed)
+def _mark_listed_phrases(marked: MarkedText) -> None:
+    """Mark the lexicon's names of several words or syllables. Two that are also everyday words make a name."""
+    page = marked.page
+    found = [match for match in page.lists.names.find(page.words.forms) if match.stop - match.start > 1]
+    starts, stops = {match.start for match in found}, {match.stop for match in found}
+    for start, stop, types in found:
+        if page.is_small(start):
+            continue
+        if "AMBIGUOUS" not in types or start in stops or stop in starts:
+            marked.mark_people(range(start, stop), Reason.KNOWN_NAME)
+        for index in range(start, stop):
+            marked.doubt(index, Reason.AMBIGUOUS)
 
-    def _respells_a_name(self, index: int) -> bool:
-        """Whether the word opens the brackets after a name, where its other spelling or a nickname goes."""
-        return self._sheet.key(index - 1) == "(" and self._sheet.is_person(index - 2) and self._fits(index)
 
-    def _opens_a_thing(self, index: int) -> bool:
-        """Whether the model starts a place or the like here, which is hidden under its own label."""
-        return index in self._sheet.begins and not self._sheet.is_person(index)
+def _mark_two_words(marked: MarkedText, first: int) -> None:
+    """Two words between a role and the end of a phrase are a name, though one is an everyday word."""
+    page, second, after = marked.page, first + 1, first + 2
+    if not page.lists.knows_words or page.opens_line(second) or not (fits(marked, first) or fits(marked, second)):
+        return
+    if not (_is_bare(page, first) and _is_bare(page, second)):
+        return
+    signed = page.opens_line(after) and any(map(page.opens_line, range(max(0, first - _LONGEST_ROLE - 1), second)))
+    comma = page.key(after) in COMMAS
+    described = page.key(after) == "(" or (comma and "SEX" in page.cues(after + 1))
+    listed = comma or "AND" in page.cues(after)
+    if signed or described or (listed and fits(marked, second)):
+        marked.mark_people((first, second), Reason.CUE)
+    elif listed:  # The second word may be a verb.
+        marked.doubt(second, Reason.CUE)
 
-    def _can_precede(self, index: int) -> bool:
-        return not self._sheet.entries[index].inflected
 
-    def _is_proper(self, index: int) -> bool:
-        """Whether the word has a capital that its place in the sentence does not explain."""
-        sheet = self._sheet
-        if not (self._cased and self._fits(index)) or sheet.labels[index] or sheet.written(index).isupper():
-            return False
-        opens = sheet.opens_line(index) or sheet.key(index - 1) in SENTENCE_ENDS | OPENERS
-        return not opens or (self._informed and self._fits(index + 1))
+def _is_bare(page: Page, index: int) -> bool:
+    """Whether this is a word with no case ending, no meaning to the rules, and any capital that a name needs."""
+    other = page.entry(index).inflected or page.cues(index) - {"FIRST_ONLY"} or page.in_role(index)
+    return page.key(index).isalpha() and not other and not page.is_small(index)
 
-    def _follows_role(self, index: int) -> bool:
-        return self._sheet.follows_role(index) and not self._sheet.has_cue(index + 1, "place")
+
+def _mark_syllables(marked: MarkedText, first: int) -> None:
+    """Where words have no spaces, a name runs from its role to the next particle or everyday word."""
+    page, stop = marked.page, first
+    while stop - first < _LONGEST_NAME and page.entry(stop).kind != "word" and not page.in_role(stop):
+        stop += 1
+    if stop - first > 1:
+        marked.mark_people(range(first, stop), Reason.CUE)

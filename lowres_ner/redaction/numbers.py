@@ -1,34 +1,46 @@
-"""E-mail addresses, phone numbers and identity numbers, in any digits."""
+"""Phone, identity and case numbers, in any digits, and the language's own patterns."""
 
+import re
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, groupby
 
 import regex
 
-from lowres_ner.redaction.sheet import Sheet
-from lowres_ner.text import Span
+from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.proposals import Proposal, Reason
 
-SHORTEST_PHONE, SHORTEST_NAMED_NUMBER, SHORTEST_ID, LONGEST_AMOUNT = 7, 4, 15, 10
-
-_LOCAL = r"[\w\p{Cf}.%+'’．－-]"
-_LABEL = r"[\w\p{Cf}－-]"
-_AT = r"(?:\p{Zs}?[@＠﹫]\p{Zs}?|\p{Zs}?[\[(]at[\])]\p{Zs}?)"
-_EMAIL = regex.compile(rf"(?<!{_LOCAL}){_LOCAL}++{_AT}{_LABEL}++(?:[.．。]{_LABEL}++)*+")
+# An international phone number has at most 15 digits.
+_SHORTEST_PHONE, _SHORTEST_NAMED_NUMBER, _SHORTEST_ID, _LONGEST_AMOUNT = 7, 4, 15, 10
 
 _BETWEEN = r"[\p{Zs}\t\p{Pd}\N{MINUS SIGN}\N{ARABIC TATWEEL}._/·．()（）]"
 _NEXT_DATE = r"\d{4}\p{Pd}\p{L}"
+# The next line goes on with the number, unless it opens with an item's own.
+_WRAP = r"[\p{Zs}\t\p{Pd})]{0,3}(?:\r\n|[\n\r\f\u2028])[\p{Zs}\t\p{Pd}(]{0,40}(?!\d{1,2}(?:[.)、]\s|\p{Pd}\p{L}))\d"
 _NUMBER = regex.compile(
     # Passports and some identity cards open with a letter or two.
     r"(?P<series>(?<!\p{L})\p{Lu}{1,2})?(?:[(（]?[+＋]\p{Zs}?|[(（](?=\d{2,5}[)）]))?\d"
     r"(?:\p{Cf}*+(?:[\d*×]|[xX]++(?=\d)"
-    rf"|(?!\s++{_NEXT_DATE})(?:(?:{_BETWEEN}\p{{Cf}}*+){{1,3}}[\d*×]|\p{{Pd}}?\r?\n\d{{3}})))*+"
+    rf"|(?!\s++{_NEXT_DATE})(?:(?:{_BETWEEN}\p{{Cf}}*+){{1,3}}[\d*×]|{_WRAP})))*+"
     r"(?:\p{Zs}?[XxХхＸ](?![\p{Latin}\p{Cyrillic}]))?"
 )
-_YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
+_YEAR, _MONTH, _DAY = r"(?:1[89]|20)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
 _DATE = rf"(?:{_YEAR} {_MONTH} {_DAY}|{_DAY} {_MONTH} {_YEAR}|{_MONTH} {_DAY} {_YEAR})(?: \d\d?)?"
-_CALENDAR = regex.compile(rf"(?:\d\d? )?{_DATE}(?: {_DATE})?|{_YEAR} {_YEAR}")
-_DIGITS = regex.compile(r"\d+")
+_CALENDAR = re.compile(rf"(?:\d\d? )?{_DATE}(?: {_DATE})?|{_YEAR} {_YEAR}")
+_DIGITS = re.compile(r"\d+")
+_LINK = r"\s{0,3}[/／]\s{0,3}"
+_CASE_NUMBER = regex.compile(
+    # A running number with its year, or a number of several parts after a sign for "number".
+    rf"(?<![\d/.-])(?!{_MONTH}/{_YEAR}|{_YEAR}/{_YEAR})(?:\d{{3,7}}{_LINK}\d\d|\d{{1,7}}{_LINK}{_YEAR}|{_YEAR}/\d{{2,7}})"
+    r"(?![\d/])|(?<=(?i:№|\bnos?\.|\bnr\.?)\s{0,3})(?=[\w/.-]{0,40}\d)\w{1,12}(?:[/-]\w{1,12})++"
+)
+# Capitals and at least three digits run together, as on a number plate or a bank account.
+_CAPITAL = r"[\p{Lu}&&[\p{Latin}\p{Cyrillic}]]"
+_CODE = regex.compile(
+    rf"(?V1)(?<![\w·•-])(?:{_CAPITAL}{{1,3}}[·•-])?(?=\w{{0,40}}{_CAPITAL})(?=(?:{_CAPITAL}{{0,40}}\d){{3}})"
+    rf"[{_CAPITAL}\d]{{5,}}+(?![\p{{Ll}}])|(?<![\w·•-]){_CAPITAL}{{1,3}}[·•]\d{{4,6}}"
+)
 
 
 def digit_groups(text: str) -> list[str]:
@@ -36,23 +48,64 @@ def digit_groups(text: str) -> list[str]:
     return ["".join(str(unicodedata.digit(digit, 0)) for digit in run) for run in _DIGITS.findall(text)]
 
 
-def find_numbers(sheet: Sheet) -> Iterator[Span]:
-    """Any long number is hidden, unless it is plainly a date or an amount of money."""
-    for match in _EMAIL.finditer(sheet.text):
-        yield Span(*match.span(), "EMAIL")
-    for match in _NUMBER.finditer(sheet.text):
+def find_numbers(page: Page) -> Iterator[Proposal]:
+    """Case numbers, codes, and any long number that is not plainly a date or an amount of money."""
+    text = _with_cell_walls(page)
+    for match in _CASE_NUMBER.finditer(text):
+        yield Proposal(*match.span(), "CASE", Reason.PATTERN)
+    for match in _CODE.finditer(text):
+        yield Proposal(*match.span(), "ID", Reason.PATTERN)
+    for match in _NUMBER.finditer(text):
+        if len(match[0]) < _SHORTEST_NAMED_NUMBER:
+            continue
         groups = digit_groups(match[0])
         digits = sum(map(len, groups))
-        length = digits + (sum(map(match[0].count, "*×xX")) if digits >= SHORTEST_NAMED_NUMBER else 0)
-        first, following = (bisect_left(sheet.words.starts, edge) for edge in match.span())
-        named = sheet.has_cue(first - 1 - (sheet.key(first - 1) in ":："), "number")
-        if length < (SHORTEST_NAMED_NUMBER if named else SHORTEST_PHONE):
+        length = digits + (sum(map(match[0].count, "*×xX")) if digits >= _SHORTEST_NAMED_NUMBER else 0)
+        first, following = (bisect_left(page.words.starts, edge) for edge in match.span())
+        named = "NUMBER" in page.cues(first - 1 - (page.key(first - 1) in (":", "：", "№")))
+        if length < (_SHORTEST_NAMED_NUMBER if named else _SHORTEST_PHONE):
             continue
-        amount = sheet.has_cue(following, "money") and digits <= LONGEST_AMOUNT
-        if not amount and (named or not _CALENDAR.fullmatch(" ".join(groups))):
-            yield Span(*match.span(), "ID" if match["series"] or length >= SHORTEST_ID else "PHONE")
+        amount = "MONEY" in page.cues(following) and digits <= _LONGEST_AMOUNT and "\n" not in match[0]
+        dates = all(_CALENDAR.fullmatch(" ".join(digit_groups(line))) for line in match[0].splitlines())
+        if not amount and (named or not (dates or _CALENDAR.fullmatch(" ".join(groups)))):
+            label = "ID" if match["series"] or length >= _SHORTEST_ID else "PHONE"
+            yield Proposal(*match.span(), label, Reason.PATTERN)
+    yield from _numbers_in_words(page)
 
 
-def find_digits(sheet: Sheet) -> Iterator[Span]:
+def _with_cell_walls(page: Page) -> str:
+    """The text with a bar after each cell of a table, so that no number runs on into the next cell."""
+    ends = [end for table in page.document.meta.get("tables", ()) for row in table for _, end in row]
+    if not ends:
+        return page.text
+    characters = list(page.text)
+    for end in ends:
+        if page.text[end : end + 1].isspace():
+            characters[end] = "|"
+    return "".join(characters)
+
+
+def _numbers_in_words(page: Page) -> Iterator[Proposal]:
+    for spelt, run in groupby(range(len(page)), lambda index: "NUMERAL" in page.cues(index)):
+        if spelt and len(words := list(run)) >= _SHORTEST_PHONE and "MONEY" not in page.cues(words[-1] + 1):
+            yield Proposal(*page.span(range(words[0], words[-1] + 1)), "PHONE", Reason.PATTERN)
+
+
+def find_language_patterns(page: Page) -> Iterator[Proposal]:
+    """The lexicon's patterns are matched on normalised words, with one space wherever the text has any gap."""
+    if not page.lists.patterns:
+        return
+    words = page.words
+    forms = [f" {form}" if words.starts[i] > words.ends[i - 1] else form for i, form in enumerate(words.forms)]
+    ends, text = list(accumulate(map(len, forms))), "".join(forms)
+    for label, pattern in page.lists.patterns:
+        for match in pattern.finditer(text):
+            end = match.start() + len(match[0].rstrip())
+            if found := range(bisect_right(ends, match.start()), bisect_left(ends, end) + 1):
+                yield Proposal(*page.span(found), label, Reason.PATTERN)
+
+
+def find_scanned_digits(page: Page) -> Iterator[Proposal]:
     """OCR drops and changes digits, so on its pages no number can be told from a phone number."""
-    return (Span(*match.span(), "NUMBER") for match in _DIGITS.finditer(sheet.text))
+    if page.document.meta.get("ocr"):
+        yield from (Proposal(*match.span(), "NUMBER", Reason.OCR) for match in _DIGITS.finditer(page.text))

@@ -1,98 +1,129 @@
-"""Giving each hidden person or thing one placeholder throughout a document."""
+"""Giving each hidden person or thing one placeholder, and putting the placeholders in the text."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import regex
 
-from lowres_ner.redaction.numbers import digit_groups
-from lowres_ner.redaction.repeats import Stems
-from lowres_ner.redaction.sheet import PERSON, Lexicon, Sheet
-from lowres_ner.text import Span
+from lowres_ner.plugin import RedactedText, Replacement
+from lowres_ner.redaction.identities import FullNames
+from lowres_ner.redaction.proposals import DOUBT, KEPT, UNSURE, Proposal, Reason
+from lowres_ner.text import Document, Span
 
-Identity = tuple[str, ...]
-_LONGEST_NAME = 6
 _PLACEHOLDER = regex.compile(r"\[[^\[\]\n]{1,60}-\d{1,9}\]")
 
 
-class Hidden(NamedTuple):
-    """A span to hide. Those with the same identity get the same placeholder."""
+@dataclass(frozen=True)
+class Redaction:
+    """One redacted document. Only `text` may be handed on.
 
-    span: Span
-    identity: Identity
+    Attributes:
+        text: The text with placeholders.
+        original: The document as it was, with the hidden spans as its entities.
+        hidden: The spans of the original that were replaced.
+        placeholders: What stands for each hidden span.
+        doubtful: Spans of the original that may be names, and are still in the text.
+        reasons: Why each hidden span was hidden.
+        doubt_reasons: Why each doubtful span is doubtful.
+        kept: Spans of the original that were proposed, and that a list or a reviewer keeps visible.
+    """
+
+    text: str
+    original: Document
+    hidden: Sequence[Span]
+    placeholders: Sequence[str]
+    doubtful: Sequence[Span]
+    reasons: Sequence[str] = ()
+    doubt_reasons: Sequence[str] = ()
+    kept: Sequence[Span] = ()
+
+    @property
+    def unsure(self) -> list[bool]:
+        """For each hidden span, whether it was hidden only to be safe."""
+        return [reason in UNSURE for reason in self.reasons]
+
+    def record(self) -> dict[str, Any]:
+        """The result as JSON. It has no id, file name or hidden text, but its offsets give each name's length."""
+        hidden = zip(self.hidden, self.placeholders, self.reasons, strict=True)
+        doubts = zip(self.doubtful, self.doubt_reasons, strict=True)
+        return {
+            "text": self.text,
+            "hidden": [
+                {"start": span.start, "end": span.end, "label": span.label, "placeholder": name}
+                | {"reason": reason, "unsure": reason in UNSURE}
+                for span, name, reason in hidden
+            ],
+            "doubtful": [{"start": span.start, "end": span.end, "reason": reason} for span, reason in doubts],
+        }
+
+    @property
+    def lines(self) -> str:
+        """The text with a line end, so that the next document starts a line of its own."""
+        return self.text if self.text.endswith(("\n", "\r")) else self.text + "\n"
 
 
-def by_value(text: str, spans: Iterable[Span]) -> list[Hidden]:
-    """Numbers and addresses, which are the same however they are spaced and in whichever digits."""
-    hidden = []
-    for span in spans:
-        written = text[span.start : span.end].casefold()
-        digits = "" if span.label == "EMAIL" else "".join(digit_groups(written))
-        hidden.append(Hidden(span, (span.label, digits or written)))
-    return hidden
-
-
-def by_name(sheets: Sequence[Sheet], lexicon: Lexicon, people: Sequence[str]) -> list[list[Hidden]]:
-    """Each sheet's mentions. A person keeps one label, the one that the model gave them most often."""
-    mentions = [(number, sheet, words) for number, sheet in enumerate(sheets) for words in sheet.mentions()]
-    stems = Stems(lexicon)
-    keys = dict.fromkeys(sheet.key(index) for _, sheet, words in mentions for index in words)
-    for key in sorted(keys, key=len):
-        stems.add(key)
-    identities = [_identity(sheet, words, stems) for _, sheet, words in mentions]
-
-    # One word of a name means the only person who has it as a first name, or else as any name.
-    bearers: dict[tuple[str, bool], set[Identity]] = defaultdict(set)
-    for identity in identities:
-        if identity[0] == PERSON and 1 < len(identity[1:]) <= _LONGEST_NAME:
-            for position, part in enumerate(identity[1:]):
-                bearers[part, position == 0].add(identity)
-    votes: dict[Identity, Counter[str]] = defaultdict(Counter)
-    for position, (_, sheet, words) in enumerate(mentions):
-        if identities[position][0] == PERSON and len(identities[position][1:]) == 1:
-            part = identities[position][1]
-            if len(candidates := bearers[part, True] or bearers[part, False]) == 1:
-                (identities[position],) = candidates
-        votes[identities[position]].update(sheet.labels[i] for i in words if sheet.labels[i] != PERSON)
-
-    unlabelled = people[0] if len(people) == 1 else PERSON
-    hidden: list[list[Hidden]] = [[] for _ in sheets]
-    for (number, sheet, words), identity in zip(mentions, identities, strict=True):
-        label = max(votes[identity], key=votes[identity].__getitem__, default=unlabelled)
-        span = Span(sheet.words.starts[words.start], sheet.words.ends[words[-1]], label)
-        hidden[number].append(Hidden(span, identity))
-    return hidden
-
-
-def _identity(sheet: Sheet, words: range, stems: Stems) -> Identity:
-    person = sheet.is_person(words.start)
-    # Everyday words that a model took in with a name must not make a new person of it.
-    named = [
-        index
-        for index in words
-        if sheet.entries[index].kind != "word"
-        or index in sheet.given
-        or sheet.key(index).isdigit()
-        or sheet.has_cue(index + 1, "title")
-    ]
-    telling = named if person and named else words
-    parts = (stems.find(sheet.key(index)) or "" for index in telling)
-    return (PERSON if person else sheet.labels[words.start], *parts)
+def replacements(text: str, hidden: Iterable[Span], placeholders: Iterable[str]) -> RedactedText:
+    pairs = zip(hidden, placeholders, strict=True)
+    return RedactedText(text, [Replacement(span.start, span.end, placeholder) for span, placeholder in pairs])
 
 
 class Placeholders:
-    """Numbers them by label in order of appearance, passing over any that the texts already hold."""
+    """Numbers identities by label in order of appearance. `given` holds those that already have a placeholder."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._taken = {found for text in texts for found in _PLACEHOLDER.findall(text)}
-        self._given: dict[Identity, str] = {}
+    def __init__(self, given: Mapping[str, str] | None = None) -> None:
+        self.given = dict(given or {})
+        self.joined: dict[str, str] = {}
+        """Placeholders that a reviewer joined to others."""
+        self._taken = set(self.given.values())
         self._counts: Counter[str] = Counter()
+        self._names = FullNames(self.given)
 
-    def __call__(self, hidden: Hidden) -> str:
-        label = hidden.span.label
-        while hidden.identity not in self._given:
+    def reserve(self, text: str) -> None:
+        """Pass over the placeholders that a text already holds."""
+        self._taken.update(_PLACEHOLDER.findall(text))
+
+    def inherit(self, joined: Mapping[str, str]) -> None:
+        """Let a full name take over the placeholder that its short form had before the full one was seen."""
+        users = Counter(self.given.values())
+        for short, full in joined.items():
+            if short in self.given and full not in self.given and users[self.given[short]] == 1:
+                self.given[full] = self.given[short]
+                self._names.add(full)
+
+    def own(self, proposal: Proposal) -> str:
+        """The placeholder of a proposal's identity, before any join."""
+        identity, label = proposal.identity, proposal.label
+        if identity not in self.given and proposal.reason == Reason.REVIEWER and (full := self._names.bearer(identity)):
+            self.given[identity] = self.given[full]
+        while identity not in self.given:
             self._counts[label] += 1
             if (placeholder := f"[{label}-{self._counts[label]}]") not in self._taken:
-                self._given[hidden.identity] = placeholder
-        return self._given[hidden.identity]
+                self.given[identity] = placeholder
+                self._names.add(identity)
+        return self.given[identity]
+
+    def final(self, placeholder: str) -> str:
+        """The placeholder that this one has been joined to, or itself."""
+        seen = {placeholder}
+        while (other := self.joined.get(placeholder, placeholder)) not in seen:
+            seen.add(placeholder := other)
+        return placeholder
+
+    def apply(self, document: Document, proposals: Sequence[Proposal]) -> Redaction:
+        """Redact a document by proposals that are in order and do not overlap."""
+        hidden = [proposal for proposal in proposals if proposal.hides]
+        doubts = [proposal for proposal in proposals if proposal.label == DOUBT]
+        names = [self.final(self.own(proposal)) for proposal in hidden]
+        original = document.with_entities(Span(*proposal[:3]) for proposal in hidden)
+        return Redaction(
+            replacements(document.text, original.entities, names).text,
+            original,
+            original.entities,
+            names,
+            document.with_entities(Span(*proposal[:3]) for proposal in doubts).entities,
+            [str(proposal.reason) for proposal in hidden],
+            [str(proposal.reason) for proposal in doubts],
+            document.with_entities(Span(*proposal[:3]) for proposal in proposals if proposal.label == KEPT).entities,
+        )

@@ -1,136 +1,140 @@
-"""The redactor: a tagger, rules for what it misses, and placeholders."""
+"""The redactor: it proposes what to hide, joins the mentions of one text or case, and applies placeholders."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
 
 from lowres_ner.corpus.arguments import listed
-from lowres_ner.errors import UsageError, unknown
-from lowres_ner.redaction.dates import find_birth_dates
-from lowres_ner.redaction.decoding import mark_by_model
-from lowres_ner.redaction.names import mark_names, mark_places
-from lowres_ner.redaction.numbers import find_digits, find_numbers
-from lowres_ner.redaction.placeholders import Hidden, Placeholders, by_name, by_value
+from lowres_ner.corpus.schemas import known_types
+from lowres_ner.errors import LowresNerError, UsageError
+from lowres_ner.redaction.identities import identify
+from lowres_ner.redaction.lists import Lists, UserLists, read_lists
+from lowres_ner.redaction.marked_text import MarkedText
+from lowres_ner.redaction.neighbours import mark_initials_of_repeats
+from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.placeholders import Placeholders, Redaction
+from lowres_ner.redaction.proposals import Proposal, Reason, without_overlaps
+from lowres_ner.redaction.proposer import Found, Proposer
 from lowres_ner.redaction.repeats import mark_repeats
-from lowres_ner.redaction.sheet import Lexicon, Sheet
-from lowres_ner.tagging.tagger import Analysis, OnError, Tagger
-from lowres_ner.text import Document, Span
+from lowres_ner.redaction.types import HiddenTypes
+from lowres_ner.tagging.tagger import OnError, Tagger
+from lowres_ner.text import Document
 
-_FREE = re.compile(b"\0+")
-
-
-@dataclass(frozen=True)
-class Redaction:
-    """`text` is safe to hand on. The rest is not: `hidden` and `doubtful` are spans of `original`.
-
-    `placeholders` has one for each hidden span. Doubtful spans are still in the text.
-    """
-
-    text: str
-    original: Document
-    hidden: Sequence[Span]
-    placeholders: Sequence[str]
-    doubtful: Sequence[Span]
-
-    def record(self) -> dict[str, Any]:
-        """What may be shared as JSON: no id, file name or hidden text."""
-        hidden = [{"start": span.start, "end": span.end, "label": span.label} for span in self.hidden]
-        return {"text": self.text, "hidden": hidden}
+# Short texts are tagged together until they have this many characters.
+_BATCH = 50_000
 
 
 class Redactor:
-    """Hides people and places, or else the given `types`, and always numbers, birth dates and addresses."""
+    """Replaces people, places, private numbers and whatever it cannot read with placeholders.
 
-    def __init__(self, tagger: Tagger, types: Sequence[str] | None = None) -> None:
-        if tagger.manifest.starter:
+    Args:
+        tagger: A loaded tagger, or several that propose together. The first one's language gives the rules.
+        types: The types to hide in place of places. People stay hidden unless only some kinds of them are named.
+        hide: Phrases that are always hidden, as a `Lexicon` or as files with a phrase a line.
+        keep: Phrases that stay visible, in the same form.
+    """
+
+    def __init__(
+        self,
+        tagger: Tagger | Sequence[Tagger],
+        types: Sequence[str] | None = None,
+        *,
+        hide: Lists | None = None,
+        keep: Lists | None = None,
+    ) -> None:
+        self.taggers = list(tagger) if isinstance(tagger, Sequence) else [tagger]
+        if not self.taggers:
+            raise UsageError("a redactor needs a model.")
+        if any(tagger.manifest.starter for tagger in self.taggers):
             raise UsageError(
                 "this model was trained on the starter corpus, which is only a demonstration, and would miss "
-                "real names. Train one on real labelled text with `lowres-ner run --data`."
+                "real names. Train one on real labelled text, or with no labels use `lowres-ner run --recipe transfer`."
             )
-        self.tagger, self.types = tagger, _choose_types(tagger, types)
-        self._lexicon = Lexicon(tagger.language)
-        self._people = [label for label in self.types if tagger.schema[label].person]
-        self._places = [label for label in self.types if tagger.schema[label].place]
+        self.tagger, self.language = self.taggers[0], self.taggers[0].language
+        schemas = (tagger.schema for tagger in self.taggers)
+        self._types = HiddenTypes(schemas, None if types is None else listed(types), known_types(self.language).types)
+        self.types = self._types.hidden
+        self._lists = UserLists(read_lists(hide), read_lists(keep), self.language)
+        self.propose = Proposer(self.taggers, self._types, self._lists)
+
+    def summary(self) -> str:
+        """Which types are hidden and which are left, in words."""
+        return self._types.summary()
 
     def __call__(self, text: str | Document) -> Redaction:
         return next(self.pipe([text]))
 
-    def pipe(self, texts: Iterable[str | Document], *, on_error: OnError | None = None) -> Iterator[Redaction]:
-        """One redaction for each text. Consecutive pages of one file share their names and placeholders."""
-        for _, pages in groupby(self.tagger.analyse(texts, on_error=on_error), _file_of):
-            yield from self.apply(list(pages))
+    def pipe(
+        self, texts: Iterable[str | Document], *, on_error: OnError | None = None, case: bool = False
+    ) -> Iterator[Redaction]:
+        """One redaction for each text, in order.
 
-    def apply(self, pages: Sequence[Analysis]) -> list[Redaction]:
-        """Redact the analysed parts of one document."""
-        sheets = [self._mark(page) for page in pages]
-        mark_repeats(sheets, self._lexicon, self.tagger.language.script(self.tagger.script).spaced)
-        placeholders = Placeholders(sheet.text for sheet in sheets)
-        redactions = []
-        for sheet, mentions in zip(sheets, by_name(sheets, self._lexicon, self._people), strict=True):
-            private = by_value(sheet.text, [*find_numbers(sheet), *find_birth_dates(sheet, self._lexicon)])
-            scanned = by_value(sheet.text, find_digits(sheet)) if sheet.document.meta.get("ocr") else []
-            redactions.append(_replace(sheet, [*private, *mentions, *scanned], placeholders))
-        return redactions
+        Args:
+            texts: Texts or documents. Consecutive pages of one file share their names and placeholders.
+            on_error: Takes the error of a text that cannot be read, which is then left out. Without it, that raises.
+            case: All the texts share their names and placeholders.
+        """
+        if isinstance(texts, str):
+            raise UsageError("pipe takes many texts. For one, call the redactor itself: redactor(text).")
+        results = self._proposed(texts, on_error)
+        if case:
+            whole = list(results)
+            results = iter([([p for pages, _ in whole for p in pages], [f for _, found in whole for f in found])])
+        for pages, found in results:
+            yield from self.apply(pages, found)
 
-    def _mark(self, analysis: Analysis) -> Sheet:
-        sheet = Sheet(analysis.document, analysis.words, self._lexicon, frozenset(self._people))
-        mark_by_model(sheet, analysis, self.tagger.schema, self.types)
-        if self._people:
-            mark_names(sheet, self._lexicon)
-        if self._places:
-            mark_places(sheet, self._places[0])
-        return sheet
+    def _proposed(
+        self, texts: Iterable[str | Document], on_error: OnError | None
+    ) -> Iterator[tuple[list[Page], list[Found]]]:
+        for batch in self._batches(texts):
+            for pages, found in zip(batch, self.propose(batch), strict=True):
+                if not isinstance(found, LowresNerError):
+                    yield pages, found
+                elif on_error:
+                    on_error(found)
+                else:
+                    raise found
+
+    def _batches(self, texts: Iterable[str | Document]) -> Iterator[list[list[Page]]]:
+        batch, size = list[list[Page]](), 0
+        for _, documents in groupby(map(_as_document, texts), _file_of):
+            batch.append([Page(document, self.language) for document in documents])
+            if (size := size + sum(len(page.text) + 1 for page in batch[-1])) >= _BATCH:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    def link(self, pages: Sequence[Page], found: Sequence[Found]) -> tuple[list[list[Proposal]], dict[str, str]]:
+        """The final proposals for pages that share their names, and the short names that were joined to full ones."""
+        texts = [MarkedText(page, own.names) for page, own in zip(pages, found, strict=True)]
+        for marked, own in zip(texts, found, strict=True):
+            marked.spared.update(index for start, end in own.spared for index in marked.page.covering(start, end))
+        mark_repeats(texts)
+        for marked in texts:
+            mark_initials_of_repeats(marked)
+        names, joined = identify(texts)
+        linked = []
+        for marked, own, mentions in zip(texts, found, names, strict=True):
+            page = marked.page
+            values, scanned = ([v for v in own.values if (v.reason == Reason.OCR) == ocr] for ocr in (False, True))
+            proposals = without_overlaps(page.text, [*values, *mentions, *scanned, *marked.doubtful()])
+            linked.append(self._lists.unhide(page, proposals))
+        return linked, joined
+
+    def apply(self, pages: Sequence[Page], found: Sequence[Found]) -> list[Redaction]:
+        """Redact pages that share their names and placeholders, with no decision by a reviewer."""
+        placeholders = Placeholders()
+        for page in pages:
+            placeholders.reserve(page.text)
+        linked, _ = self.link(pages, found)
+        return [placeholders.apply(page.document, own) for page, own in zip(pages, linked, strict=True)]
 
 
-def _choose_types(tagger: Tagger, types: Sequence[str] | None) -> list[str]:
-    schema = tagger.schema
-    if types is None:
-        if not any(kind.person for kind in schema.types):
-            raise UsageError(
-                "none of this model's types is marked as a person, so names would stay. Say which types to "
-                f"hide with --types. It has: {', '.join(schema.labels)}."
-            )
-        return [kind.name for kind in schema.types if kind.person or kind.place]
-    spellings = {label.casefold(): label for label in schema.labels} | {label: label for label in schema.labels}
-    types = listed(types)
-    for name in types or [""]:
-        if name not in spellings and name.casefold() not in spellings:
-            raise unknown("type", name, schema.labels)
-    return list(dict.fromkeys(spellings.get(name) or spellings[name.casefold()] for name in types))
+def _as_document(text: str | Document) -> Document:
+    if not isinstance(text, str | Document):
+        raise UsageError(f"a redactor takes str or Document, not {type(text).__name__}.")
+    return Document(text) if isinstance(text, str) else text
 
 
-def _file_of(analysis: Analysis) -> object:
-    source = analysis.document.source
+def _file_of(document: Document) -> object:
+    source = document.source
     return source.file if source and source.page is not None else object()
-
-
-def _replace(sheet: Sheet, candidates: Iterable[Hidden], placeholders: Placeholders) -> Redaction:
-    """Where candidates overlap, the earlier keeps the shared characters and the later keeps the rest."""
-    text, taken, chosen = sheet.text, bytearray(len(sheet.text)), []
-    for span, identity in candidates:
-        for free in list(_FREE.finditer(taken, span.start, span.end)):
-            start, end = free.span()
-            if (start, end) == (span.start, span.end) or any(map(str.isalnum, text[start:end])):
-                start += len(text[start:end]) - len(text[start:end].lstrip())
-                end = start + len(text[start:end].rstrip())
-                chosen.append(Hidden(replace(span, start=start, end=end), identity))
-                taken[start:end] = b"\1" * (end - start)
-    chosen.sort()
-    names = [placeholders(hidden) for hidden in chosen]
-    pieces: list[str] = []
-    position = 0
-    for (span, _), name in zip(chosen, names, strict=True):
-        pieces += text[position : span.start], name
-        position = span.end
-    doubts = ((sheet.words.starts[index], sheet.words.ends[index]) for index in sorted(sheet.doubts))
-    doubtful = [Span(start, end, "?") for start, end in doubts if not any(taken[start:end])]
-    original = sheet.document.with_entities(span for span, _ in chosen)
-    return Redaction(
-        "".join(pieces) + text[position:],
-        original,
-        original.entities,
-        names,
-        original.with_entities(doubtful).entities,
-    )

@@ -1,90 +1,132 @@
 """Hiding every other occurrence of a name that was found once, and of each of its parts."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from lowres_ner.redaction.sheet import Lexicon, Sheet
+from lowres_ner.redaction.marked_text import MarkedText
+from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.proposals import DOUBT, GUESSES, Reason
+from lowres_ner.redaction.types import PERSON, PLACE
 
 # Any word that starts with a stem this long is taken for a form of it, whatever suffixes follow.
 _SAFE_PREFIX = 4
-_LONGEST_SUFFIXES = 12
-_LONGEST_PHRASE = 12
+_LONGEST_SUFFIXES = _LONGEST_PHRASE = 12
+# A word that is left visible this often, and this many times as often as it is marked, may be a common one.
+_OFTEN = 4
 
 
-class Stems:
-    """Some words, and which of them another word is a form of."""
+def mark_repeats(texts: Sequence[MarkedText]) -> None:
+    """Spread what is marked in any of these texts to all of them. A common word becomes a doubt instead."""
+    if not texts:
+        return
+    names = _Names(texts)
+    for marked in texts:
+        for mention in marked.mentions():
+            names.add(marked, mention)
+    for marked in texts:
+        names.mark(marked)
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._naming = lexicon.naming
-        self._owners: dict[str, str] = {}
 
-    def add(self, key: str) -> None:
-        owner = self.find(key) or key
-        for stem in self._naming.stems(key):
-            self._owners.setdefault(stem, owner)
+class _Names:
+    """The marked phrases, and the stems of their words, each with the label that it spreads."""
 
-    def find(self, key: str) -> str | None:
-        stems = list(self._naming.stems(key))
-        if self._naming.kind(key) == "unknown":
+    def __init__(self, texts: Sequence[MarkedText]) -> None:
+        self._lists = texts[0].page.lists
+        self._phrases: dict[tuple[str, ...], str] = {}
+        self._sizes: dict[str, set[int]] = {}
+        self._stems: dict[str, str] = {}
+        self._seen_small: set[str] = set()
+        self._counts: Counter[tuple[str, bool]] = Counter()
+        self._small: Counter[str] = Counter()
+        for marked in texts:
+            self._counts.update(zip((e.key for e in marked.page.entries), map(bool, marked.labels), strict=True))
+            self._small.update(marked.page.in_small_letters)
+
+    def add(self, marked: MarkedText, mention: range) -> None:
+        page, label = marked.page, marked.labels[mention.start]
+        guessed = marked.reason(mention) in GUESSES
+        common = [index for index in mention if self._is_common(page, index, mention, guessed)]
+        if 1 < len(mention) <= _LONGEST_PHRASE and (len(common) < len(mention) or (label == PERSON and not guessed)):
+            self._add_phrase(page, mention, label)
+        for index in mention:
+            key = page.key(index)
+            if not page.spaced:
+                if label == PERSON and index + 1 in mention and not guessed and not {index, index + 1} <= {*common}:
+                    self._add_phrase(page, range(index, index + 2), label)
+            elif len(key) > 1 and key[0].isalpha() and (len(mention) == 1 or _is_a_name(page, index, label)):
+                if index not in common:
+                    self._add_word(page, index, label)
+                elif label == PERSON and not guessed and not page.is_small(index) and len(key) > _SAFE_PREFIX:
+                    self._add_word(page, index, DOUBT)
+
+    def _is_common(self, page: Page, index: int, mention: range, guessed: bool) -> bool:
+        key, kind = page.key(index), page.entry(index).kind
+        if kind == "name":
+            return False
+        # Someone whose first name is an everyday word is known by that word.
+        if index == mention.start and page.follows_role(index) and len(key) > _SAFE_PREFIX and not page.in_role(index):
+            return False
+        if kind == "word" or (page.is_small(index) and any(map(page.has_capital, mention))):
+            return True
+        often = self._counts[key, False] >= _OFTEN * max(1, self._counts[key, True])
+        plain = page.is_small(index) or (len(key) < _SAFE_PREFIX and not page.cased and kind == "unknown")
+        return (often and (guessed or plain)) or (page.is_small(index) and not page.lists.knows_words and guessed)
+
+    def _add_word(self, page: Page, index: int, label: str) -> None:
+        for stem in self._lists.likely_stems(page.key(index)):
+            if label == PERSON or self._stems.get(stem, DOUBT) == DOUBT:
+                self._stems[stem] = label
+            if not page.has_capital(index):
+                self._seen_small.add(stem)
+
+    def _add_phrase(self, page: Page, words: range, label: str) -> None:
+        self._sizes.setdefault(page.key(words.start), set()).add(len(words))
+        for reading in self._readings(page, words):
+            self._phrases.setdefault(reading, label)
+
+    def _readings(self, page: Page, words: range) -> Iterator[tuple[str, ...]]:
+        *head, last = map(page.key, words)
+        return ((*head, stem) for stem in self._lists.stems(last))
+
+    def mark(self, marked: MarkedText) -> None:
+        page = marked.page
+        for index, entry in enumerate(page.entries):
+            for size in sorted(self._sizes.get(entry.key, ()), reverse=True):
+                if index + size <= len(page):
+                    self._mark_phrase(marked, range(index, index + size))
+            if marked.labels[index] or not entry.key[:1].isalpha() or not (stem := self._stem(page, index)):
+                continue
+            everyday = self._small[entry.key] and page.opens_sentence(index) and self._small[entry.key] >= _OFTEN
+            if page.is_small(index) and stem not in self._seen_small and entry.kind != "name":
+                if self._small[entry.key] < _OFTEN and stem in self._lists.stems(entry.key):
+                    marked.doubt(index, Reason.REPEAT)
+            elif self._stems[stem] == DOUBT or everyday:
+                marked.doubt(index, Reason.REPEAT)
+            else:
+                marked.mark(index, self._stems[stem], Reason.REPEAT)
+
+    def _stem(self, page: Page, index: int) -> str | None:
+        key = page.key(index)
+        stems = list(self._lists.stems(key))
+        if page.entry(index).kind == "unknown":
             shortest = max(_SAFE_PREFIX, len(key) - _LONGEST_SUFFIXES)
             stems += (key[:end] for end in range(len(key) - 1, shortest - 1, -1))
-        return next((self._owners[stem] for stem in stems if stem in self._owners), None)
+        found = [stem for stem in stems if stem in self._stems]
+        return min(found, key=lambda stem: self._stems[stem] == DOUBT, default=None)
 
-
-def mark_repeats(sheets: Sequence[Sheet], lexicon: Lexicon, spaced: bool) -> None:
-    """In a script without spaces a word is a syllable, so there the parts of a name are pairs of words."""
-    parts = Stems(lexicon)
-    labels: dict[str | None, str] = {}
-    phrases: dict[tuple[str, ...], str] = {}
-    for sheet in sheets:
-        for mention in sheet.mentions():
-            label, person = sheet.labels[mention.start], sheet.is_person(mention.start)
-            named = [index for index in mention if sheet.entries[index].kind != "word"]
-            if (named or (person and len(mention) > 1)) and len(mention) <= _LONGEST_PHRASE:
-                phrases |= dict.fromkeys(_readings(sheet, mention, lexicon), label)
-            # Someone whose whole name is an everyday word is known by that word.
-            whole = len(mention) == 1 and sheet.follows_role(mention.start)
-            known_by = person and (whole or mention.start in sheet.given)
-            if known_by and len(sheet.key(mention.start)) > _SAFE_PREFIX and not sheet.ends_role(mention.start):
-                named = sorted({mention.start, *named})
-            for index in named:
-                if not spaced:
-                    if person and index + 1 in mention:
-                        phrases |= dict.fromkeys(_readings(sheet, range(index, index + 2), lexicon), label)
-                elif len(sheet.key(index)) > 1 and (person or _names_a_place(sheet, index)):
-                    parts.add(sheet.key(index))
-                    owner = parts.find(sheet.key(index))
-                    labels[owner] = label if person else labels.get(owner, label)
-
-    openers = {phrase[0] for phrase in phrases if len(phrase) > 1}
-    sizes = sorted({len(phrase) for phrase in phrases} - {1}, reverse=True)
-    for sheet in sheets:
-        for index, entry in enumerate(sheet.entries):
-            if entry.key in openers:
-                for words in (range(index, index + size) for size in sizes if index + size <= len(sheet)):
-                    _mark_phrase(sheet, words, phrases, lexicon)
-            if not sheet.labels[index] and entry.key[:1].isalpha():
-                sheet.labels[index] = labels.get(parts.find(entry.key), "")
-                _mark_phrase(sheet, range(index, index + 1), phrases, lexicon)
-
-
-def _names_a_place(sheet: Sheet, index: int) -> bool:
-    """Whether this word of a place is a name. One right after a person may be that person's second name."""
-    named = sheet.entries[index].kind == "name" or sheet.written(index).istitle()
-    return named or sheet.has_cue(index + 1, "place") or sheet.is_person(index - 1)
-
-
-def _readings(sheet: Sheet, words: range, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
-    """The phrase, with each stem that its last word may have."""
-    *head, last = map(sheet.key, words)
-    return ((*head, stem) for stem in lexicon.naming.stems(last))
-
-
-def _mark_phrase(sheet: Sheet, words: range, phrases: dict[tuple[str, ...], str], lexicon: Lexicon) -> None:
-    *head, last = map(sheet.key, words)
-    # A suffix that the language does not list can be fused to the last word.
-    fused = [(*head, last[:-cut]) for cut in (1, 2, 3) if head and len(last) - cut > 1]
-    for reading in (*_readings(sheet, words, lexicon), *fused):
-        if reading in phrases:
+    def _mark_phrase(self, marked: MarkedText, words: range) -> None:
+        *head, last = map(marked.page.key, words)
+        # A suffix that the language does not list can be fused to the last word.
+        fused = [(*head, last[:-cut]) for cut in (1, 2, 3) if len(last) - cut > 1]
+        readings = (*self._readings(marked.page, words), *fused)
+        if label := next((self._phrases[reading] for reading in readings if reading in self._phrases), None):
             for index in words:
-                sheet.labels[index] = sheet.labels[index] or phrases[reading]
-            return
+                if not marked.labels[index]:
+                    marked.mark(index, label, Reason.REPEAT)
+
+
+def _is_a_name(page: Page, index: int, label: str) -> bool:
+    """Whether this word of a longer mention names the person or place by itself."""
+    if label != PLACE:
+        return label == PERSON
+    return page.entry(index).kind == "name" or "PLACE" in page.cues(index + 1)

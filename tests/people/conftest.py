@@ -1,6 +1,3 @@
-import threading
-from contextlib import ExitStack, contextmanager
-
 import numpy as np
 import pytest
 
@@ -14,7 +11,7 @@ from lowres_ner_ug.starter import generate
 
 def _manifest(lang, schema, **fields):
     language = registry.languages[lang]
-    fields = {"script": language.scripts[0].code, "version": "v1", **fields}
+    fields = {"script": language.scripts[0].code if language.scripts else "Latn", "version": "v1", **fields}
     version = language.normalization_version
     return Manifest(method="crf", language=lang, label_schema=schema, normalization_version=version, **fields)
 
@@ -56,25 +53,3 @@ def model(tmp_path_factory, starter):
     registry.methods["crf"].train(corpus, resolve_recipe("crf", {"options.iterations": 25}), folder)
     _manifest("ug", schema).sealed(folder).save(folder)
     return folder
-
-
-@pytest.fixture
-def serving():
-    """Serve a tagger on a free loopback port for the length of the test, and give its address."""
-    uvicorn = pytest.importorskip("uvicorn")
-    import socket
-
-    from lowres_ner_server.app import create_app
-
-    @contextmanager
-    def running(tagger):
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            server = uvicorn.Server(uvicorn.Config(create_app(tagger), log_config=None, ws="none"))
-            thread = threading.Thread(target=server.run, args=([listener],))
-            thread.start()
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-            server.should_exit = True
-            thread.join()
-
-    with ExitStack() as stack:
-        yield lambda tagger: stack.enter_context(running(tagger))
