@@ -104,7 +104,7 @@ def test_ordinary_words_dates_and_amounts_stay(rules, text):
         ("(2021) شىن 4002 ھەق تەلەپ دەسلەپكى 318-نومۇر", "CASE"),
         ("شىن F·7K218", "PLATE"),
         ("5-بىنا 2-ئىشىك 301-ئۆي", "ADDRESS"),
-        ("Γιώργος Ζώης", "UNREAD"),
+        ("გიორგი ზოიძე", "UNREAD"),
         ("艾尔肯", "UNREAD"),
         ("%D9%85%DB%95%D9%85%DB%95%D8%AA", "UNREAD"),
         ("&#1605;&#1749;&#1605;", "UNREAD"),
