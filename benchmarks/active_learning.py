@@ -18,8 +18,8 @@ from recording import save
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.schemas import resolve_schema
-from lowres_ner.labelling.opinions import train_quickly
 from lowres_ner.plugin import registry
+from lowres_ner.runs.quick import train_quickly
 from lowres_ner.scoring.scores import score
 
 HERE = Path(__file__).parent

@@ -19,8 +19,8 @@ from recording import save
 
 import lowres_ner
 from lowres_ner.corpus.loading import load_splits
-from lowres_ner.labelling.opinions import train_quickly
-from lowres_ner.tagging.manifest import text_hash
+from lowres_ner.corpus.same_text import text_hash
+from lowres_ner.runs.quick import train_quickly
 from lowres_ner.text import Span
 
 DRAWS = 20

@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import cache
 from typing import Any, TypeVar
 
+from lowres_ner.devices import device
 from lowres_ner.errors import LowresNerError
 
 T = TypeVar("T")
@@ -30,12 +31,11 @@ def cores() -> int:
 
 @cache
 def join() -> None:
-    import torch
     from accelerate import PartialState
 
     # Without a GPU, Accelerate must be told so, or each process takes itself for the only one.
     # The timeout is long because the others wait while the first scores and writes.
-    state = PartialState(cpu=not torch.cuda.is_available(), timeout=timedelta(days=7))
+    state = PartialState(cpu=device() == "cpu", timeout=timedelta(days=7))
     # A group's threads can abort a process that ends while they still hold tensors.
     atexit.register(state.destroy_process_group)
     if (joined := state.num_processes) != size():

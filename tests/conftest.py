@@ -80,7 +80,7 @@ def small_corpus(tmp_path_factory):
 @pytest.fixture(scope="session")
 def quick_run(tiny_encoders, small_corpus):
     def run(out, kind="wordpiece", settings=(), **arguments):
-        quick = {"train.epochs": 4, "train.rate": 0.01, "baseline": False} | dict(settings)
+        quick = {"train.epochs": 4, "train.rate": 0.01, "baseline": False, "ensemble.members": []} | dict(settings)
         defaults = {"encoder": tiny_encoders[kind], "data": small_corpus}
         return lowres_ner.run("ug", settings=quick, out=out, **defaults | arguments)
 

@@ -23,7 +23,16 @@ from lowres_ner.text import Document, Span
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SHORT = ("--set", "train.epochs=1", "--set", "export.int8=false", "--set", "baseline=false")
+SHORT = (
+    "--set",
+    "train.epochs=1",
+    "--set",
+    "export.int8=false",
+    "--set",
+    "baseline=false",
+    "--set",
+    "ensemble.members=[]",
+)
 # A page may use one --out twice. A benchmark's cells are processes, which would not see the stand-ins.
 ADDED = {"run": (*SHORT, "--force"), "distill": SHORT, "benchmark": ("--dry-run",)}
 
@@ -59,7 +68,7 @@ class Shell:
     def lowres_ner(self, arguments):
         if arguments[0] == "project":  # It would download a translation model.
             return parse(arguments)
-        if arguments[0] == "serve":
+        if arguments[0] in ("serve", "review", "label"):
             self._serve_without_a_port()
         result = self.cli(*arguments, *ADDED.get(arguments[0], ()), input=self.stdin)
         assert result.exit_code == 0, f"{shlex.join(arguments)}\n{result.stderr}"

@@ -8,15 +8,20 @@ from lowres_ner.cli.run import summarise
 
 @click.command("distill")
 @options.model
-@click.option("--data", required=True, metavar="NAME|FOLDER|FILE", help="The corpus that the teacher learned from.")
+@options.model_lang
+@click.option(
+    "--data", required=True, multiple=True, metavar="NAME|FOLDER|FILE", help="The corpus that the teacher learned from."
+)
+@options.label_map
 @options.text
 @options.settings
 @click.option("--seed", type=int, help="Random seed.  [default: the teacher's]")
 @click.option("--out", required=True, type=options.PATH, metavar="DIR", help="The student's run folder.")
+@options.device
 @options.force
 def command(settings: tuple[str, ...], **arguments: Any) -> None:
-    """Teach a student with a quarter of the model's layers, or --set model.layers=N of them."""
-    from lowres_ner.plugin.recipes import parse_setting
+    """Teach a tiny student. --set model.layers=N makes it of the teacher's first N layers instead."""
+    from lowres_ner.plugin.recipes import parse_settings
     from lowres_ner.workflows.distill import distill
 
-    summarise(distill(settings=dict(map(parse_setting, settings)), **arguments))
+    summarise(distill(settings=parse_settings(settings), **arguments))

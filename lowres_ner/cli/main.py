@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 
 import click
 
+from lowres_ner.cli import options
 from lowres_ner.errors import LowresNerError
 from lowres_ner.files import writing
 from lowres_ner.plugin import Command, registry
@@ -30,7 +31,7 @@ _SUMMARIES = {
     "vocab": "Show an encoder's coverage before and after expansion.",
     "benchmark": "Run a grid of data sets, encoders, recipes and seeds.",
     "distill": "Teach a small, fast student from a trained model.",
-    "export": "Write a small ONNX-only model folder to hand on.",
+    "export": "Write a small model folder to hand on.",
     "new-language": "Write a plugin package for another language.",
     "plugins": "List what the installed plugins provide.",
 }
@@ -51,6 +52,14 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         found = _commands().get(cmd_name)
         return resolve_name(found.target) if found else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            options.refuse_repeats(command, ctx, rest)
+        return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

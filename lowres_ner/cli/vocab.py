@@ -21,10 +21,10 @@ from lowres_ner.cli import options
 @options.as_json
 def command(settings: tuple[str, ...], format_name: str | None, as_json: bool, **arguments: Any) -> None:
     """Show an encoder's coverage of the test text, before and after expansion on the training text."""
-    from lowres_ner.plugin.recipes import parse_setting
+    from lowres_ner.plugin.recipes import parse_settings
     from lowres_ner.workflows.vocab import expand_vocabulary
 
-    found = expand_vocabulary(settings=dict(map(parse_setting, settings)), format=format_name, **arguments)
+    found = expand_vocabulary(settings=parse_settings(settings), format=format_name, **arguments)
     if as_json:
         click.echo(json.dumps(found))
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from lowres_ner.encoding.passages import passages
-from lowres_ner.plugin import Language
+from lowres_ner.plugin import Corpus, Language
 from lowres_ner.text import Document, Span, Words, spans_to_tags
 
 log = logging.getLogger("lowres_ner")
@@ -37,8 +37,16 @@ def word_forms(texts: Iterable[str], language: Language, script: str) -> Iterato
 
 
 def examples(documents: Iterable[Document], language: Language, script: str) -> list[Example]:
-    """Spans lose their edge punctuation and widen to whole words."""
+    """The passages of labelled documents. Spans lose glued punctuation, and widen to whole words."""
     return [example for document in documents for example in _examples(document, language, script)[0]]
+
+
+def training_examples(corpus: Corpus) -> list[Example]:
+    """The passages of the training part, and then of the corpora in other languages."""
+    found = examples(corpus.train, corpus.language, corpus.script)
+    for source in corpus.sources:
+        found += examples(source.documents, source.language, source.script)
+    return found
 
 
 def warn_of_lost_spans(documents: Iterable[Document], language: Language, script: str) -> None:
@@ -56,7 +64,7 @@ def warn_of_lost_spans(documents: Iterable[Document], language: Language, script
 def _examples(document: Document, language: Language, script: str) -> tuple[list[Example], list[Span]]:
     text = document.text
     parts: list[Words] = list(passages(text, language, script, readable_source(text, language, script)))
-    trimmed = [(span, *language.trim(text, span.start, span.end)) for span in document.entities]
+    trimmed = [(span, *language.entity_edges(document, span)) for span in document.entities]
     tags, lost = spans_to_tags(
         (Span(start, end, span.label) for span, start, end in trimmed if start < end),
         [at for words in parts for at in words.starts],

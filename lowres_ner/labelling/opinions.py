@@ -1,34 +1,13 @@
 """Opinions on records from taggers that never saw them."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from lowres_ner.plugin import Corpus, Language, Schema, registry
-from lowres_ner.plugin.recipes import resolve_recipe
-from lowres_ner.tagging.manifest import Manifest, text_hash
+from lowres_ner.corpus.same_text import text_hash
+from lowres_ner.runs.quick import train_quickly
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document
 
-QUICK_METHOD = "crf"
 FOLDS = 3
-
-
-def train_quickly(documents: Sequence[Document], language: Language, script: str, schema: Schema) -> Tagger:
-    """A tagger without the folder, validation and report of a run."""
-    method = registry.methods.find(QUICK_METHOD)
-    corpus = Corpus(language, script, schema, documents, [], [], lambda scorer: 0.0)
-    with tempfile.TemporaryDirectory() as folder:
-        method.train(corpus, resolve_recipe(QUICK_METHOD), Path(folder))
-        scorer = method.load(Path(folder))
-    manifest = Manifest(
-        method=QUICK_METHOD,
-        language=language.code,
-        script=script,
-        label_schema=schema,
-        normalization_version=language.normalization_version,
-    )
-    return Tagger(scorer, manifest)
 
 
 def was_trained_on(tagger: Tagger, records: Sequence[Document]) -> bool:

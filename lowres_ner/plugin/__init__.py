@@ -1,5 +1,6 @@
 """Everything that a plugin builds, and the registry that finds plugins."""
 
+from lowres_ner.cluster import cores
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.data import DataFile, Dataset, SourceCorpus, Splits
 from lowres_ner.plugin.extractors import endings, whole_words
@@ -8,13 +9,24 @@ from lowres_ner.plugin.formats import Format, Match, Output, record
 from lowres_ner.plugin.general import GENERAL_TYPES
 from lowres_ner.plugin.generic_language import GenericLanguage
 from lowres_ner.plugin.hooks import Command, hookimpl
-from lowres_ner.plugin.input_file import InputFile
+from lowres_ner.plugin.input_file import InputFile, read_text
 from lowres_ner.plugin.iso639 import IsoLanguage
 from lowres_ner.plugin.language import Language
 from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.lexicon import Lexicon
-from lowres_ner.plugin.methods import Corpus, Method, Preset, Scorer, TrainingRecord
+from lowres_ner.plugin.methods import (
+    Corpus,
+    ExportOptions,
+    FinishRecord,
+    Method,
+    Precision,
+    Preset,
+    Scorer,
+    TrainingRecord,
+    deferred,
+)
 from lowres_ner.plugin.morphology import Morphology, WordKind
+from lowres_ner.plugin.name_lists import export_lists, read_lists, write_lists
 from lowres_ner.plugin.phrases import PhraseMatcher, morphology_of
 from lowres_ner.plugin.schema import EntityType, Schema
 from lowres_ner.plugin.script import Script
@@ -37,8 +49,10 @@ __all__ = [
     "Dataset",
     "Encoder",
     "EntityType",
+    "ExportOptions",
     "Extractor",
     "Finding",
+    "FinishRecord",
     "Format",
     "GenericLanguage",
     "Initialiser",
@@ -56,6 +70,7 @@ __all__ = [
     "PhraseMatcher",
     "Picture",
     "Piece",
+    "Precision",
     "Preset",
     "RedactedCopy",
     "RedactedText",
@@ -68,13 +83,19 @@ __all__ = [
     "TextExtractor",
     "TrainingRecord",
     "WordKind",
+    "cores",
+    "deferred",
     "endings",
+    "export_lists",
     "extractor_for_content",
     "extractor_for_file",
     "hookimpl",
     "morphology_of",
     "quote",
+    "read_lists",
+    "read_text",
     "record",
     "registry",
     "whole_words",
+    "write_lists",
 ]

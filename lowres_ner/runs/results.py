@@ -1,85 +1,127 @@
-"""The last stage of a run: scoring the trained model and writing the results."""
+"""The last stage of a run: finishing and sealing the model, and writing its metrics and its report."""
 
-import logging
+import shutil
 import statistics
-import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.corpus.reading import read
+from lowres_ner.corpus.same_text import count_words
 from lowres_ner.corpus.writing import write
-from lowres_ner.files import read_json, write_json, write_text
-from lowres_ner.plugin import registry
-from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.files import read_json, remove, write_json, write_text
+from lowres_ner.plugin import FinishRecord
 from lowres_ner.report.run import render_run
-from lowres_ner.runs.folder import METRICS
-from lowres_ner.runs.job import Job, above
+from lowres_ner.runs.assembling import Assembly, Candidate, candidates
+from lowres_ner.runs.folder import METRICS, TRAINED
+from lowres_ner.runs.job import Job
+from lowres_ner.runs.provenance import describe_job
+from lowres_ner.runs.scores import Folds, baseline, scores_alone
 from lowres_ner.scoring.analysis import analyse
 from lowres_ner.tagging.card import write_card
-from lowres_ner.tagging.loading import has_gpu
-from lowres_ner.tagging.manifest import Precision, text_hash
+from lowres_ner.tagging.manifest import MEMBERS, Manifest, Member, Scores
+from lowres_ner.text import Document
 
-log = logging.getLogger("lowres_ner")
-FOLD_PREDICTIONS = "predictions.jsonl"
-FOLD_THRESHOLD = "threshold.json"
-BASELINE = "crf"
-# The CRF's cost grows with words times tags. Up to this many it takes under a minute on one core.
-QUICK_BASELINE = 3_000_000
+Tagged = dict[str, tuple[Sequence[Document], Sequence[Document]]]
+"""For each scored part, its gold records and the model's predictions."""
+_CARD_SCORES = ("precision", "recall", "f1", "token_f1")
+_TIMED_RECORDS = 100
 
 
-def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[tuple[Job, Path]]) -> None:
-    folder, splits, language = work / "model", job.splits, job.language
-    tagging: dict[str, Any] = {"backend": job.recipe.method, "note": ""}
-    precision: Precision = "float32"
-    if job.recipe.method == "transformer":
-        from lowres_ner.transformer.onnx.int8 import add_int8
-        from lowres_ner.workflows.vocab import coverage_of_model
+def write_results(job: Job, work: Path, folded: Sequence[tuple[Job, Path]]) -> None:
+    folds = Folds(*zip(*folded, strict=True)) if folded else None
+    remove(work / "model" / MEMBERS)  # A kill may have left them.
+    finished = [_finish(candidate) for candidate in candidates(job, work)]
+    assembly = Assembly(job, work, folds.weights(len(finished)) if folds else None)
+    threshold = folds.threshold if folds else job.validator.validate(assembly.scorer)[1]
+    tagged = _tag_parts(assembly, threshold, folds)
+    # Which of a fold's entities are unseen differs from fold to fold.
+    seen = {"valid": None if folds else job.splits.train, "test": job.splits.train}
+    scores = {name: analyse(*pair, job.language, seen[name]) for name, pair in tagged.items()}
+    alone = [scores_alone(assembly, number, folds) for number in range(len(finished) if job.members else 0)]
+    manifest = _seal(assembly, finished, threshold, scores, alone)
 
-        log.info("The model is saved. Preparing it for fast tagging.")
-        precision, note = add_int8(job, folder) if job.recipe.export.int8 else (precision, "export.int8 is off")
-        tagging = {"backend": "torch" if precision == "float32" or has_gpu() else f"onnx-{precision}", "note": note}
-        extra = extra | {"coverage": coverage_of_model(job, folder)}
-    scorer = job.method.load(folder)
-    scored = {name: part for name, part in job.parts.items() if part and name != "train"}
-    started = time.monotonic()
-    predicted = {name: job.tag(scorer, part) for name, part in scored.items()}
-    tagging["words_per_second"] = sum(map(job.count_words, scored.values())) / (time.monotonic() - started)
-    if folded:  # The final model has trained on the validation records, so the folds choose for it.
-        tagging["threshold"] = statistics.median(read_json(place / FOLD_THRESHOLD) for _, place in folded)
-    else:
-        tagging["threshold"] = job.best_threshold(predicted["valid"])[1]
-    predicted = {name: above(tagged, tagging["threshold"]) for name, tagged in predicted.items()}
-    scores = {name: analyse(part, predicted[name], language, splits.train) for name, part in scored.items()}
-    baseline = _baseline(job)
-    if folded:
-        # Every record has now been trained on, so the validation score is that of the folds' predictions.
-        found = [list(read(place / FOLD_PREDICTIONS, "jsonl")) for _, place in folded]
-        f1 = [job.f1(fold.splits.test, own) for (fold, _), own in zip(folded, found, strict=True)]
-        extra = extra | {"folds": {"f1": f1, "mean": statistics.mean(f1), "deviation": statistics.stdev(f1)}}
-        scored["valid"] = [document for fold, _ in folded for document in fold.splits.test]
-        predicted["valid"] = [document for own in found for document in own]
-        scores["valid"] = analyse(scored["valid"], predicted["valid"], language)
-        if baseline:
-            baseline["valid_f1"] = statistics.mean(_baseline(fold)["test_f1"] for fold, _ in folded)
-    manifest = job.manifest.sealed(folder).model_copy(
-        update={
-            "threshold": tagging["threshold"],
-            "precision": precision,
-            "scores": {
-                name: {key: found[key] for key in ("precision", "recall", "f1")} for name, found in scores.items()
-            },
-            "text_hashes": frozenset(
-                text_hash(language, job.script, doc.text) for doc in (*splits.train, *splits.valid)
-            ).union(*(model.text_hashes for model in job.earlier)),
-        }
-    )
+    metrics: dict[str, Any] = _describe_run(job, work) | {
+        "valid": scores.get("valid"),
+        "test": scores.get("test"),
+        **finished[0].metrics,
+    }
+    tagging = {"backend": job.recipe.method, "note": "", "threshold": threshold, "words_per_second": _speed(assembly)}
+    metrics |= {"tagging": tagging | metrics.get("tagging", {}), "size_bytes": sum(manifest.files.values())}
+    if members := list(map(_describe_member, assembly.candidates, assembly.weights, alone)):
+        metrics["members"] = members
+        metrics["training"]["seconds"] = sum(member["seconds"] for member in members)
+    if rival := baseline(job, members, folds):
+        metrics["baseline"] = rival
+    if folds and job.folds:
+        f1 = [
+            job.validator.f1(fold.splits.test, own) for fold, own in zip(folds.jobs, folds.predictions(), strict=True)
+        ]
+        metrics["folds"] = {"f1": f1, "mean": statistics.mean(f1), "deviation": statistics.stdev(f1)}
+    gold, predicted = tagged.get("test") or tagged.get("valid") or ([], [])
+    write(predicted if "test" in tagged else [], work / "test.predictions.jsonl", force=True)
+    write_text(work / "report.html", render_run(metrics, gold, predicted, job.language, job.schema))
+    write_text(work / "recipe.toml", job.recipe.to_toml())
+    write_json(work / METRICS, metrics)
+
+
+def _finish(candidate: Candidate) -> FinishRecord:
+    job = candidate.job
+    return job.method.finish(job.corpus, job.recipe, candidate.folder) if job.method.finish else FinishRecord()
+
+
+def _tag_parts(assembly: Assembly, threshold: float, folds: Folds | None) -> Tagged:
+    job, tagged = assembly.job, Tagged()
+    if folds:
+        gold = [document for fold in folds.jobs for document in fold.splits.test]
+        tagged["valid"] = gold, [document for own in folds.predictions() for document in own]
+    for name in ("valid", "test"):
+        if (part := job.parts[name]) and name not in tagged:
+            tagged[name] = part, job.validator.tag(assembly.scorer, part, threshold)
+    return tagged
+
+
+def _speed(assembly: Assembly) -> float:
+    """Words a second on a sample, with no scores cached."""
+    job = assembly.job
+    sample, started = (job.splits.valid or job.splits.test)[:_TIMED_RECORDS], time.perf_counter()
+    job.validator.tag(assembly.joined(assembly.loaded), sample)
+    return count_words(sample, job.language) / (time.perf_counter() - started)
+
+
+def _seal(
+    assembly: Assembly,
+    finished: Sequence[FinishRecord],
+    threshold: float,
+    scores: dict[str, Any],
+    alone: Sequence[Scores],
+) -> Manifest:
+    """Move the members that were kept into the model's folder, and write its manifest and its card."""
+    folder, members, trainings = assembly.candidates[0].folder, [], []
+    for candidate, weight, record in zip(assembly.candidates, assembly.weights, finished, strict=True):
+        if weight:
+            trainings.append(read_json(candidate.place / TRAINED)["training"])
+        if weight and candidate.folder != folder:
+            method = candidate.job.recipe.method
+            members.append(Member(name=candidate.name, method=method, weight=weight, precision=record.precision))
+            shutil.copytree(candidate.folder, folder / members[-1].folder)
+    chosen = {
+        "members": members,
+        "threshold": threshold,
+        "precision": finished[0].precision,
+        "scores": {name: {key: own[key] for key in _CARD_SCORES} for name, own in scores.items()},
+        "scores_alone": alone[0] if members else {},
+    }
+    manifest = describe_job(assembly.job, trainings).model_copy(update=chosen).sealed(folder)
     manifest.save(folder)
     write_card(manifest, folder)
-    metrics = {
-        "language": language.code,
+    return manifest
+
+
+def _describe_run(job: Job, work: Path) -> dict[str, Any]:
+    splits = job.splits
+    return {
+        "language": job.language.code,
         "script": job.script,
         "encoder": job.recipe.encoder,
         "method": job.recipe.method,
@@ -90,38 +132,23 @@ def write_results(job: Job, work: Path, extra: dict[str, Any], folded: Sequence[
             "terms": splits.terms,
             "starter": splits.starter,
             "records": {name: len(part) for name, part in job.parts.items()},
-            "words": {name: job.count_words(part) for name, part in job.parts.items()},
+            "words": {name: count_words(part, job.language) for name, part in job.parts.items()},
         },
-        "valid": scores["valid"],
-        "test": scores.get("test"),
-        **extra,
-        "tagging": tagging,
-        "size_bytes": sum(manifest.files.values()),
-        **({"baseline": baseline} if baseline else {}),
+        **read_json(work / TRAINED),
     }
-    shown = "test" if splits.test else "valid"
-    write(predicted.get("test", []), work / "test.predictions.jsonl", force=True)
-    write_text(work / "report.html", render_run(metrics, scored[shown], predicted[shown], language, job.schema))
-    write_text(work / "recipe.toml", job.recipe.to_toml())
-    write_json(work / METRICS, metrics)
 
 
-def _baseline(job: Job) -> dict[str, Any]:
-    cost = job.count_words(job.splits.train) * len(job.corpus.tags)
-    if (
-        not job.recipe.baseline
-        or job.recipe.method == BASELINE
-        or BASELINE not in registry.methods
-        or cost > QUICK_BASELINE
-    ):
-        return {}
-    log.info("Training a CRF to compare with.")
-    rival = replace(job, recipe=resolve_recipe(BASELINE, {"seed": job.recipe.seed}))
-    corpus = replace(rival.corpus, text=())
-    with tempfile.TemporaryDirectory() as folder:
-        rival.method.train(corpus, rival.recipe, Path(folder))
-        scorer = rival.method.load(Path(folder))
-    valid_f1, threshold = rival.validate(scorer)
-    test = job.splits.test
-    test_f1 = rival.f1(test, rival.tag(scorer, test, threshold)) if test else None
-    return {"method": BASELINE, "valid_f1": valid_f1, "test_f1": test_f1}
+def _describe_member(candidate: Candidate, weight: float, scores: Scores) -> dict[str, Any]:
+    training = read_json(candidate.place / TRAINED)["training"]
+    return {
+        "name": candidate.name,
+        "method": candidate.job.recipe.method,
+        "encoder": candidate.job.recipe.encoder,
+        "kept": weight > 0,
+        "weight": weight,
+        "seconds": training["seconds"],
+        "cpu_seconds": training.get("cpu_seconds"),
+        "valid_f1": scores.get("valid", {}).get("f1"),
+        "test_f1": scores.get("test", {}).get("f1"),
+        "test_token_f1": scores.get("test", {}).get("token_f1"),
+    }

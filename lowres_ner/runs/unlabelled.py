@@ -8,14 +8,18 @@ from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, Splits
+from lowres_ner.runs.request import Unlabelled
+from lowres_ner.text import Document
 
 log = logging.getLogger("lowres_ner")
 PHRASE = 6
 
 
-def read_text(paths: StrPath | Sequence[StrPath], language: Language) -> list[str]:
-    files: list[StrPath] = listed(paths)
-    return [document.text for document in read_inputs(files, language)] if files else []
+def read_unlabelled(given: Unlabelled, language: Language) -> list[str]:
+    items: list[StrPath | Document] = listed(given)
+    files = [item for item in items if not isinstance(item, Document)]
+    documents = [item for item in items if isinstance(item, Document)]
+    return [document.text for document in (*documents, *(read_inputs(files, language) if files else ()))]
 
 
 def without_held_out(texts: Sequence[str], splits: Splits, language: Language, script: str) -> Sequence[str]:

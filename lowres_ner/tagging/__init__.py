@@ -1,7 +1,1 @@
-"""The tagger, its back ends and the model folder."""
-
-import os
-
-# torch's threads spin for milliseconds while they wait for each other. When another program takes one of the
-# cores, that makes training many times slower. OpenMP reads this once, so it is set before torch loads.
-os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+"""The tagger, its ONNX back end, ensembles and the model folder. Nothing here imports torch."""

@@ -1,46 +1,76 @@
-"""Several models as one teacher."""
+"""Ensembles: the weighted mean of several models' probabilities, and the choice of the weights."""
 
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lowres_ner.encoding.decoding import softmax
+from lowres_ner.encoding.examples import Example
 from lowres_ner.encoding.windows import Scores
 from lowres_ner.plugin import Scorer
+from lowres_ner.text import TagSet
 
-log = logging.getLogger("lowres_ner")
 Passages = Sequence[Sequence[str]]
-Member = tuple[str, Scorer]
+# A member with a smaller share is not worth its time and size. The first member gets at least this share.
+LEAST_WEIGHT = 0.1
+_SMALLEST = 1e-30
+_ROUNDS = 200
 
 
 @dataclass(frozen=True)
 class Ensemble:
+    """A scorer made of others. Without `weights` they count alike."""
+
     members: Sequence[Scorer]
+    weights: Sequence[float] | None = None
 
     def probabilities(self, passages: Passages) -> list[Scores]:
-        opinions = zip(*(member(passages) for member in self.members), strict=True)
-        return [np.mean([softmax(scores) for scores in several], axis=0) for several in opinions]
+        if not passages:
+            return []
+        weights = self.weights or [1 / len(self.members)] * len(self.members)
+        shares = [
+            weight * softmax(np.concatenate(member(passages)))
+            for member, weight in zip(self.members, weights, strict=True)
+        ]
+        return np.split(np.sum(shares, axis=0, dtype=np.float32), np.cumsum(list(map(len, passages)))[:-1])
 
     def __call__(self, passages: Passages) -> list[Scores]:
-        return [np.log(np.maximum(rows, 1e-30)) for rows in self.probabilities(passages)]
+        return [np.log(np.maximum(rows, _SMALLEST)) for rows in self.probabilities(passages)]
 
 
-def choose(members: Sequence[Member], validate: Callable[[Scorer], float]) -> list[Member]:
-    """The best few members, as many as do best together on validation. On some corpora a CRF only drags."""
-    cached = [remembering(scorer) for _, scorer in members]
-    ranked = sorted(range(len(members)), key=lambda number: -validate(cached[number]))
-    f1, count = max(
-        (validate(Ensemble([cached[number] for number in ranked[:count]])), count)
-        for count in range(1, len(members) + 1)
-    )
-    kept = [members[number] for number in ranked[:count]]
-    log.info("Learning from %s: validation F1 %.1f.", " + ".join(name for name, _ in kept), 100 * f1)
-    return kept
+def fit_weights(members: Sequence[Scorer], examples: Sequence[Example], tags: TagSet) -> list[float]:
+    """Each member's share in the mixture under which these held-out tags are likeliest. It may be 0.
+
+    The likelihood uses every word, so it is far steadier than F1 on a few records.
+    """
+    if not examples:
+        return pruned([1.0] * len(members))
+    passages = [example.forms for example in examples]
+    gold = tags.numbers(tag for example in examples for tag in example.tags)
+    chances = np.stack([softmax(np.concatenate(member(passages)))[range(len(gold)), gold] for member in members], 1)
+    return pruned(_expectation_maximisation(np.maximum(chances, _SMALLEST, dtype=np.float64)).tolist())
 
 
-def remembering(scorer: Scorer) -> Scorer:
+def _expectation_maximisation(chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    weights = np.full(chances.shape[1], 1 / chances.shape[1])
+    chances = chances[np.ptp(chances, axis=1) > 0.01]  # Words that all agree on would only slow it down.
+    for _ in range(_ROUNDS):
+        joint = chances * weights
+        counts = (joint / joint.sum(axis=1, keepdims=True)).sum(axis=0) + 1  # One word each, against chance.
+        weights = counts / counts.sum()
+    return weights
+
+
+def pruned(weights: Sequence[float]) -> list[float]:
+    """Shares that add up to 1, without the members that count for little. The first member always stays."""
+    first, *others = (weight / sum(weights) for weight in weights)
+    kept = [max(first, LEAST_WEIGHT), *(weight if weight >= LEAST_WEIGHT else 0.0 for weight in others)]
+    return [round(weight / sum(kept), 3) for weight in kept]
+
+
+def cached_scorer(scorer: Scorer) -> Scorer:
     """A scorer that asks `scorer` about each passage only once."""
     known: dict[tuple[str, ...], Scores] = {}
 

@@ -20,10 +20,12 @@ class OnnxBackend:
 
     def __init__(self, path: Path) -> None:
         self._session = open_session(path)
-        self._pool = ThreadPoolExecutor(cores())
 
     def __call__(self, windows: Sequence[Window]) -> list[Scores]:
-        return list(self._pool.map(self._run, windows))
+        if (threads := min(cores(), len(windows))) <= 1:
+            return list(map(self._run, windows))
+        with ThreadPoolExecutor(threads) as pool:  # One for each call, so that a short call never waits for a long one.
+            return list(pool.map(self._run, windows))
 
     def _run(self, window: Window) -> Scores:
         feed = {"input_ids": np.array([window.ids], np.int64), "firsts": np.array(window.firsts, np.int64)}

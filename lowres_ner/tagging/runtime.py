@@ -1,17 +1,13 @@
 """The one place that imports ONNX Runtime, so that its telemetry is always off."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.errors import DataError
-
-# Without this, importing it writes a device id under the home folder and calls its makers.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
 import onnxruntime
 
-onnxruntime.disable_telemetry_events()  # Older Windows builds heed only this.
+from lowres_ner.errors import DataError
+
+onnxruntime.disable_telemetry_events()  # Older Windows builds do not heed the variable that `environment` sets.
 
 
 def open_session(model: Path | bytes) -> Any:

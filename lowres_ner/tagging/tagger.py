@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -14,14 +14,17 @@ from lowres_ner.encoding.examples import readable_source
 from lowres_ner.encoding.passages import passages
 from lowres_ner.encoding.windows import Scores
 from lowres_ner.errors import DataError, LowresNerError, UsageError
-from lowres_ner.plugin import Scorer, registry
+from lowres_ner.plugin import Language, Scorer
+from lowres_ner.tagging.chunks import Item, scored_chunks
 from lowres_ner.tagging.manifest import Manifest
 from lowres_ner.text import Document, Span, Words, tag_names
+from lowres_ner.text.letters import UnseenLetters
 
 OnError = Callable[[LowresNerError], None]
-Texts = Iterable[str | Document]
-# Words scored in one call: enough to keep every core busy, few enough to hold memory flat.
-CHUNK_WORDS = 4_000
+Text = str | Document | Sequence[str]
+"""A text, a document, or a list of tokens."""
+Texts = Iterable[Text]
+_Decoded = tuple[Words, Scores, list[Span]]
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -34,60 +37,79 @@ class Analysis:
     probabilities: Scores
 
 
-@dataclass
-class _Chunk:
-    """Passages to score together. Each document's are followed by the document itself."""
-
-    items: list[Words | Document] = field(default_factory=list)
-    size: int = 0
-
-
-_Scored = tuple[_Chunk, list[Words], Sequence[Scores]]
-
-
 class Tagger:
-    """Call it with a text, or `pipe` many. It may be used from several threads at once."""
+    """A loaded model. Call it with a text, or `pipe` many. Threads may share it, and it can be pickled.
 
-    def __init__(self, scorer: Scorer, manifest: Manifest, folder: Path | None = None) -> None:
+    `language`, `script`, `schema` and `tags` describe it. Entities with a score of `threshold` or less are left out.
+    """
+
+    def __init__(
+        self, scorer: Scorer, manifest: Manifest, folder: Path | None = None, language: Language | None = None
+    ) -> None:
         self.scorer, self.manifest, self.folder = scorer, manifest, folder
-        self.language = registry.languages.find(manifest.language)
+        self.language = language or manifest.restore_language()
         self.script, self.schema, self.version = manifest.script, manifest.label_schema, manifest.version
         self.tags = tag_names(self.schema.labels)
         self.threshold = manifest.threshold
+        self.reopen: Callable[[], Tagger] = partial(Tagger, scorer, manifest, folder)
+        self._unseen_letters = UnseenLetters(manifest.letters)
 
-    def __call__(self, text: str | Document) -> Document:
+    def __repr__(self) -> str:
+        return f"<Tagger of {self.language.name} in {self.script}: {', '.join(self.schema.labels)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, (self.reopen, self.version, self.threshold)
+
+    def __call__(self, text: Text) -> Document:
+        """Tag one text, document or list of tokens. For tokens, the result's `tags` has a tag a token."""
         (document,) = self.pipe([text])
         return document
 
-    def pipe(self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False) -> Iterator[Document]:
-        """Tag texts or documents lazily and in order.
+    @overload
+    def pipe(
+        self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False
+    ) -> Iterator[Document]: ...
 
-        One in a script that the model cannot read raises a DataError, or is handed to `on_error` and left
-        out. With `any_script`, as in scoring a corpus, it is read as it stands.
+    @overload
+    def pipe(
+        self, texts: Texts, *, on_error: Literal["yield"], any_script: bool = False
+    ) -> Iterator[Document | DataError]: ...
+
+    def pipe(
+        self, texts: Texts, *, on_error: OnError | Literal["yield"] | None = None, any_script: bool = False
+    ) -> Iterator[Document | DataError]:
+        """Tag many, lazily and in order.
+
+        Args:
+            texts: Texts, documents or lists of tokens.
+            on_error: What becomes of a row that cannot be tagged. By default its DataError is raised. With "yield"
+                the error takes the row's place, so results stay aligned. A function is given the error, and the row
+                is left out.
+            any_script: Read a text in a script that the model cannot read as it stands, as scoring does.
         """
         spans: list[Span] = []
         for item in self._decoded(texts, on_error, any_script):
-            if isinstance(item, Document):
-                yield item.with_entities(spans)
-                spans = []
-            else:
+            if isinstance(item, tuple):
                 spans += item[2]
+            else:
+                yield item.with_entities(spans) if isinstance(item, Document) else item
+                spans = []
 
     def analyse(self, texts: Texts, *, on_error: OnError | None = None, any_script: bool = False) -> Iterator[Analysis]:
         """Like `pipe`, with the words and their probabilities."""
-        parts: list[tuple[Words, Scores, list[Span]]] = []
+        parts: list[_Decoded] = []
         for item in self._decoded(texts, on_error, any_script):
-            if not isinstance(item, Document):
+            if isinstance(item, tuple):
                 parts.append(item)
-                continue
-            joined = Words(
-                [form for words, _, _ in parts for form in words.forms],
-                [at for words, _, _ in parts for at in words.starts],
-                [at for words, _, _ in parts for at in words.ends],
-            )
-            rows = np.concatenate([np.empty((0, len(self.tags)), np.float32), *(rows for _, rows, _ in parts)])
-            yield Analysis(item.with_entities(span for _, _, spans in parts for span in spans), joined, rows)
-            parts = []
+            elif isinstance(item, Document):
+                joined = Words(
+                    [form for words, _, _ in parts for form in words.forms],
+                    [at for words, _, _ in parts for at in words.starts],
+                    [at for words, _, _ in parts for at in words.ends],
+                )
+                rows = np.concatenate([np.empty((0, len(self.tags)), np.float32), *(rows for _, rows, _ in parts)])
+                yield Analysis(item.with_entities(span for _, _, spans in parts for span in spans), joined, rows)
+                parts = []
 
     def accepts(self, document: Document, on_error: OnError) -> bool:
         """Whether the model can read this document. If not, `on_error` is told why."""
@@ -99,66 +121,41 @@ class Tagger:
         return True
 
     def _decoded(
-        self, texts: Texts, on_error: OnError | None, any_script: bool
-    ) -> Iterator[tuple[Words, Scores, list[Span]] | Document]:
-        if isinstance(texts, str):
+        self, texts: Texts, on_error: OnError | Literal["yield"] | None, any_script: bool
+    ) -> Iterator[_Decoded | Document | DataError]:
+        if isinstance(texts, str | Document):
             raise UsageError("pipe takes many texts. For one, call the tagger itself: tagger(text).")
-        for chunk, parts, scores in self._ahead(self._chunks(self._items(texts, on_error, any_script))):
-            if parts:
-                probabilities = softmax(np.concatenate(scores))
-                spans = iter(decode(probabilities, parts, self.schema.labels, self.threshold))
+        if isinstance(on_error, str) and on_error != "yield":
+            raise UsageError(f'on_error is "{on_error}". Give "yield" or a function.')
+        refine = self.manifest.format_version > 1  # A stored model keeps the entities that it was scored on.
+        for chunk in scored_chunks(self._items(texts, on_error, any_script), self.scorer):
+            if parts := chunk.passages:
+                probabilities = softmax(np.concatenate(chunk.scores))
+                spans = iter(decode(probabilities, parts, self.schema.labels, self.threshold, refine))
             first = 0
             for item in chunk.items:
-                if isinstance(item, Document):
-                    yield item
-                else:
+                if isinstance(item, Words):
                     yield item, probabilities[first : first + len(item)], next(spans)
                     first += len(item)
+                else:
+                    yield item
 
-    def _score(self, chunk: _Chunk) -> _Scored:
-        parts = [item for item in chunk.items if isinstance(item, Words)]
-        return chunk, parts, self.scorer([words.forms for words in parts]) if parts else []
-
-    def _ahead(self, chunks: Iterator[_Chunk]) -> Iterator[_Scored]:
-        """Score the next chunk while the caller decodes this one."""
-        first = next(chunks)
-        if first.size < CHUNK_WORDS:  # It is the only one, and a thread would only add delay.
-            yield from map(self._score, chain([first], chunks))
-            return
-        with ThreadPoolExecutor(2) as pool:
-            pending = pool.submit(self._score, first)
-            try:
-                for chunk in chunks:
-                    ready, pending = pending, pool.submit(self._score, chunk)
-                    yield ready.result()
-            except LowresNerError:
-                yield pending.result()  # What came before the fault is not lost.
-                raise
-            yield pending.result()
-
-    def _chunks(self, items: Iterable[Words | Document]) -> Iterator[_Chunk]:
-        """Yields at least one chunk. Before an error it yields all that came earlier."""
-        chunk = _Chunk()
-        try:
-            for item in items:
-                chunk.items.append(item)
-                chunk.size += len(item) if isinstance(item, Words) else 1
-                if chunk.size >= CHUNK_WORDS:
-                    yield chunk
-                    chunk = _Chunk()
-        except LowresNerError:
-            yield chunk
-            raise
-        yield chunk
-
-    def _items(self, texts: Texts, on_error: OnError | None, any_script: bool) -> Iterator[Words | Document]:
+    def _items(self, texts: Texts, on_error: OnError | Literal["yield"] | None, any_script: bool) -> Iterator[Item]:
         for text in texts:
-            if not isinstance(text, str | Document):
-                raise UsageError(f"a tagger takes str or Document, not {type(text).__name__}.")
-            document = Document(text) if isinstance(text, str) else text
-            if on_error and not self.accepts(document, on_error):
+            try:
+                document = _as_document(text)
+                source = self._source(document, any_script)
+            except DataError as error:
+                if on_error is None:
+                    raise
+                if on_error == "yield":
+                    yield error
+                else:
+                    on_error(error)
                 continue
-            yield from passages(document.text, self.language, self.script, self._source(document, any_script))
+            for words in passages(document.text, self.language, self.script, source):
+                self._unseen_letters.check(words.forms)
+                yield words
             yield document
 
     def _source(self, document: Document, any_script: bool) -> str | None:
@@ -178,3 +175,21 @@ class Tagger:
                 document.source,
             )
         return source
+
+
+def _as_document(text: object) -> Document:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, str):
+        return Document(text)
+    if isinstance(text, list | tuple | np.ndarray) and all(isinstance(token, str) for token in text):
+        return Document.from_tokens(list(text))
+    raise DataError(f"a tagger takes a str, a Document or a list of tokens, not {type(text).__name__}.")
+
+
+def _reopened(reopen: Callable[[], Tagger], version: str, threshold: float) -> Tagger:
+    tagger = reopen()
+    if tagger.version != version:
+        raise DataError("this model has changed since its tagger was pickled. Load it again.", tagger.folder)
+    tagger.threshold = threshold
+    return tagger

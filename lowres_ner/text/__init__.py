@@ -7,7 +7,7 @@ from lowres_ner.text.rewrite import Rewritten, Rule
 from lowres_ner.text.scripts import RIGHT_TO_LEFT, SCRIPT_CODES, UNSPACED, alphabet, cased_like
 from lowres_ner.text.splitting import GAPS, SENTENCE_END, WORD
 from lowres_ner.text.syllables import SYLLABLE
-from lowres_ner.text.tags import spans_to_tags, tag_names, tags_to_spans
+from lowres_ner.text.tags import TagSet, spans_to_tags, tag_names, tags_to_spans
 from lowres_ner.text.words import Words
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Rule",
     "Source",
     "Span",
+    "TagSet",
     "Words",
     "alphabet",
     "cased_like",

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from html import escape
+from itertools import accumulate
 from typing import Any
 
 from lowres_ner.errors import DataError
 
 Offsets = tuple[int, int]
+# The class keeps a notebook from reading text between dollar signs as mathematics.
+_BLOCK = (
+    '<div class="tex2jax_ignore mathjax_ignore" dir="auto" '
+    'style="white-space:pre-wrap;unicode-bidi:plaintext;line-height:2">{body}</div>'
+)
+_MARK = (
+    '<mark dir="auto" style="background:#ffd699;color:#000;padding:.15em .3em;border-radius:.3em">{text} '
+    '<small dir="ltr"><b>{label}</b></small></mark>'
+)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -63,4 +74,32 @@ class Document:
         return Span(span.start, span.end, span.label, span.score, self.text[span.start : span.end])
 
     def with_entities(self, entities: Iterable[Span]) -> "Document":
+        """A copy of this document with other entities."""
         return replace(self, entities=list(entities))
+
+    @classmethod
+    def from_tokens(cls, tokens: Sequence[str]) -> "Document":
+        """A document of these tokens, with a space between each two."""
+        starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+        return cls(" ".join(tokens), tokens=[(at, at + len(token)) for at, token in zip(starts, tokens, strict=False)])
+
+    @property
+    def tags(self) -> list[str]:
+        """An IOB2 tag for each of `tokens`. An entity tags every token that it touches."""
+        from lowres_ner.text.tags import spans_to_tags
+
+        if self.tokens is None:
+            raise DataError("this document has no tokens to tag. Read its entities instead.", self.source)
+        return spans_to_tags(self.entities, [start for start, _ in self.tokens], [end for _, end in self.tokens])[0]
+
+    def _repr_html_(self) -> str:
+        """The text with its entities marked, as a notebook shows it. Overlapping ones are listed below it."""
+        parts, overlapping, at = [], [], 0
+        for span in self.entities:
+            mark = _MARK.format(text=escape(span.text), label=escape(span.label))
+            if span.start < at:
+                overlapping.append(f"<br>{mark}")
+            else:
+                parts += [escape(self.text[at : span.start]), mark]
+                at = span.end
+        return _BLOCK.format(body="".join([*parts, escape(self.text[at:]), *overlapping]))

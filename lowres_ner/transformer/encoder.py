@@ -1,5 +1,6 @@
 """Everything that knows the details of transformers: finding, loading and saving encoders."""
 
+import logging
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -9,16 +10,18 @@ from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
-from huggingface_hub.errors import HfHubHTTPError
 from tokenizers import Tokenizer, pre_tokenizers
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForTokenClassification, AutoTokenizer
 
-from lowres_ner.encoding.pieces import PieceEncoder
+from lowres_ner.encoding.pieces import PieceEncoder, without_word_marks
 from lowres_ner.errors import DataError, EncoderUnavailable, unknown
 from lowres_ner.files import writing
-from lowres_ner.plugin import registry
-from lowres_ner.tagging.manifest import MANIFEST
+from lowres_ner.plugin import Corpus, registry
+from lowres_ner.tagging.hub import first_sentence, is_cached, unreachable
+from lowres_ner.tagging.loading import local_model
+
+log = logging.getLogger("lowres_ner")
+_PREFIXED = re.compile(r"([BIESLUM])[-_](.+)")
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -28,38 +31,40 @@ def locate(name: str) -> str:
     """The Hub id or folder that a name stands for. An alias wins over a folder."""
     if name.lower() in registry.encoders:
         return registry.encoders.find(name).hub_id
-    path = Path(name).expanduser()
-    if (path / "model" / MANIFEST).is_file():
-        path /= "model"
+    path = local_model(name) or Path(name).expanduser()
     if path.is_dir() and not (path / "config.json").is_file():
         raise DataError("this folder has no config.json, so it holds no encoder. Name a transformers folder.", path)
     return str(path) if path.is_dir() else name
 
 
-def _hub_answers(hub_id: str) -> bool:
-    """One try. Without a network, transformers retries for minutes before it takes what is in its cache."""
-    try:
-        get_hf_file_metadata(hf_hub_url(hub_id, "config.json"), timeout=constants.HF_HUB_ETAG_TIMEOUT)
-    except HfHubHTTPError as error:
-        return error.response.status_code < 500
-    except Exception:  # The kinds are those of whichever HTTP library the Hub's client uses.
-        return False
-    return True
+def offline_reason(location: str) -> str:
+    """Why transformers must load this folder or Hub id without the network, or "" if it may download."""
+    if Path(location).is_dir() or is_cached(location):
+        return "its files in the cache are damaged; `hf cache rm` removes them"
+    return unreachable(location)
+
+
+def iob2_tag(label: str) -> str:
+    """The IOB2 tag for a label of any scheme. A bare type counts as an I."""
+    if label in ("O", "0", "X", "") or label[0] in "[<":  # Some heads have labels for padding and for later pieces.
+        return "O"
+    if found := _PREFIXED.fullmatch(label):
+        return f"{'B' if found[1] in 'BSU' else 'I'}-{found[2]}"
+    return f"I-{label}"
 
 
 @contextmanager
-def _loading(name: str, offline: bool) -> Iterator[None]:
+def _loading(name: str, offline: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # transformers, safetensors and pickle each have their own kinds.
-        # After its first sentence, a message gives advice to those who call transformers themselves.
-        reason = re.split(r"\.\s|\n", str(error).strip())[0] or type(error).__name__
+        reason = first_sentence(error)
         if Path(locate(name)).is_dir():
             raise DataError(f"this encoder cannot be loaded ({reason}). Restore its files.", name) from error
         if "/" not in locate(name):
             hint = unknown("encoder", name, registry.encoders)
             raise type(hint)(f"{hint} It is no folder either, and the Hub gave no such model.") from error
-        reason = "the Hub is out of reach, and the cache does not hold all of it" if offline else reason
+        reason = offline or reason
         raise EncoderUnavailable(
             f'the encoder "{locate(name)}" is no folder here and could not be downloaded ({reason}). Check the '
             "name and the connection, or download it elsewhere and pass its folder to --encoder."
@@ -67,12 +72,15 @@ def _loading(name: str, offline: bool) -> Iterator[None]:
 
 
 class Pretrained:
-    """An encoder's configuration and tokenizer. Its weights load only when asked for."""
+    """An encoder's configuration and tokenizer. Its weights load only when asked for.
 
-    def __init__(self, name: str) -> None:
+    With a `corpus` in a script without spaces, the tokenizer reads its words as running text.
+    """
+
+    def __init__(self, name: str, corpus: Corpus | None = None) -> None:
         self.name, self.location = name, locate(name)
-        self._offline = Path(self.location).is_dir() or not _hub_answers(self.location)
-        self._options: dict[str, Any] = {"local_files_only": self._offline, "trust_remote_code": False}
+        self._offline = offline_reason(self.location)
+        self._options: dict[str, Any] = {"local_files_only": bool(self._offline), "trust_remote_code": False}
         with _loading(name, self._offline):
             # A config may name a kernel on the Hub as its attention, which transformers would fetch and run.
             self.config = AutoConfig.from_pretrained(self.location, attn_implementation=None, **self._options)
@@ -81,17 +89,39 @@ class Pretrained:
             size, rows = self.tokenizer.get_vocab_size(), self.config.vocab_size
             if not rows / 2 <= size <= rows:  # Without its files, a tokenizer loads with its special pieces alone.
                 raise ValueError(f"its tokenizer has {size} pieces but its model has {rows}")
+        self.revision: str = getattr(self.config, "_commit_hash", None) or ""
         self.special_tokens = dict(loaded.special_tokens_map)
         self.unknown: int = next(id for id in (loaded.unk_token_id, loaded.pad_token_id, 0) if id is not None)
         self.mask: int = self.unknown if loaded.mask_token_id is None else loaded.mask_token_id
-        if isinstance(self.tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
-            self.tokenizer.pre_tokenizer.add_prefix_space = True  # Words come one at a time.
+        if not hasattr(self.config, "lowres_ner"):  # A model of ours reads as it was trained to.
+            if isinstance(self.tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
+                self.tokenizer.pre_tokenizer.add_prefix_space = True  # Words come one at a time.
+            if corpus and not corpus.language.script(corpus.script).spaced:
+                self.tokenizer = without_word_marks(self.tokenizer)
         self.pieces = PieceEncoder(self.tokenizer, self.unknown)
 
     @property
     def longest_window(self) -> int:
         # RoBERTa's family spends two positions on padding.
         return int(getattr(self.config, "max_position_embeddings", 512)) - 2
+
+    @property
+    def head_types(self) -> list[str]:
+        """The entity types that its head was trained on, if it is a token classifier."""
+        if not any(name.endswith("ForTokenClassification") for name in self.config.architectures or ()):
+            return []
+        tags = [iob2_tag(label) for _, label in sorted(self.config.id2label.items())]
+        return list(dict.fromkeys(tag[2:] for tag in tags if tag != "O"))
+
+    def tell_of_head(self, labels: Sequence[str]) -> None:
+        if old := self.head_types:
+            groups = {
+                "It is kept for": [label for label in labels if label in old],
+                "starts anew for": [label for label in labels if label not in old],
+                "is dropped for": [label for label in old if label not in labels],
+            }
+            told = "; ".join(f"{verb} {', '.join(group) or 'no type'}" for verb, group in groups.items())
+            log.info("The encoder has a trained head. %s.", told)
 
     def classifier(self, tags: Sequence[str], layers: int | None = None, attention_dropout: float = 0.0) -> Any:
         """The encoder under a head for these tags. Rows for tags that it was already trained on are kept."""
@@ -104,7 +134,11 @@ class Pretrained:
             if hasattr(config, key):
                 setattr(config, key, attention_dropout)
         model = self.model()
-        old, old_tags = model.classifier, {tag: id for id, tag in model.config.id2label.items()}
+        old = model.classifier
+        old_tags: dict[str, int] = {}
+        if self.head_types:  # The label that is spelt like our tag goes last, and so wins.
+            for id, label in sorted(model.config.id2label.items(), key=lambda pair: iob2_tag(pair[1]) == pair[1]):
+                old_tags[iob2_tag(label)] = id
         model.classifier = head = torch.nn.Linear(old.in_features, len(tags))
         with torch.no_grad():
             head.weight.normal_(0.0, 0.02)
@@ -116,7 +150,7 @@ class Pretrained:
         model.config.label2id = {tag: id for id, tag in enumerate(tags)}
         return model
 
-    def guesser(self, classifier: Any, rows: torch.nn.Parameter) -> Any:
+    def masked_lm(self, classifier: Any, rows: torch.nn.Parameter) -> Any:
         """The classifier's encoder under the masked-language head, which chooses among these embedding rows."""
         model = self.model(AutoModelForMaskedLM)
         setattr(model, model.base_model_prefix, classifier.base_model)

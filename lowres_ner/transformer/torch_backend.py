@@ -1,13 +1,12 @@
 """Scoring windows with torch."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from lowres_ner import devices
 from lowres_ner.encoding.batches import Batch, group, pad
 from lowres_ner.encoding.windows import Scores, Window
 from lowres_ner.transformer.encoder import Pretrained
@@ -25,10 +24,10 @@ class TorchBackend:
         self.model, self.bf16 = model, bf16
 
     @classmethod
-    def open(cls, folder: Path) -> "TorchBackend":
-        model = Pretrained(str(folder.absolute())).model().eval()
-        if torch.cuda.is_available():
-            model = model.half().to(f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % torch.cuda.device_count()}")
+    def open(cls, name: str) -> "TorchBackend":
+        model = Pretrained(name).model().eval()
+        if (place := devices.device()) != "cpu":
+            model = model.half().to(place)
         return cls(model)
 
     def __call__(self, windows: Sequence[Window]) -> list[Scores]:

@@ -1,43 +1,47 @@
-"""`distill`: a run whose encoder is the first layers of a trained model, and whose teacher is all of it."""
+"""`distill`: a run whose teacher is a trained model."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
-from lowres_ner.corpus.writing import refuse_input
-from lowres_ner.files import StrPath, read_json
-from lowres_ner.plugin import Splits
-from lowres_ner.tagging.loading import full_model
-from lowres_ner.workflows.run import RunResult, run
-
-# A student has a quarter of its teacher's layers.
-SHRINK = 4
+from lowres_ner.corpus.label_maps import LabelMapLike
+from lowres_ner.corpus.loading import Corpora
+from lowres_ner.devices import using_device
+from lowres_ner.files import StrPath
+from lowres_ner.runs.request import Unlabelled
+from lowres_ner.runs.starting import RunResult, start_run
+from lowres_ner.runs.students import student_request
+from lowres_ner.tagging.loading import Model
 
 
 def distill(
-    model: StrPath,
-    data: StrPath | Splits,
+    model: Model,
+    data: Corpora,
     out: StrPath,
     *,
-    text: StrPath | Sequence[StrPath] = (),
+    lang: str | None = None,
+    label_map: LabelMapLike = None,
+    text: Unlabelled = (),
     settings: Mapping[str, Any] | None = None,
     seed: int | None = None,
+    device: str | None = None,
     force: bool = False,
 ) -> RunResult:
-    """Teach a student on the training text, augmented copies of it, and `text`. The result is an ordinary run."""
-    teacher, manifest = full_model(Path(model).absolute())
-    refuse_input(Path(out), [teacher])
-    config = read_json(teacher / "config.json")
-    layers = max(1, (config.get("num_hidden_layers") or config["n_layers"]) // SHRINK)
-    student = {"model.layers": layers, "vocab.mode": "none", "distill.teacher": str(teacher)}
-    return run(
-        manifest.language,
-        teacher,
-        data=data,
-        text=text,
-        settings=student | dict(settings or {}),
-        # The teacher's seed splits one file as it was split for the teacher, who must not have seen the test part.
-        seed=manifest.recipe["seed"] if seed is None else seed,
-        out=out,
-        force=force,
-    )
+    """Teach a small student on the training text, augmented copies of it, and `text`. The result is an ordinary run.
+
+    Args:
+        model: The teacher: any model that `load` opens.
+        data: The corpus, as for `run`.
+        out: The student's run folder.
+        lang: The language, for a teacher that was not trained here.
+        label_map: Types of the corpus to rename.
+        text: Unlabelled text for the teacher to label.
+        settings: Recipe keys to change. A key that only an encoder reads, such as "model.layers", asks for a
+            student made of the teacher's first layers.
+        seed: The random seed, if not the teacher's.
+        device: "auto", "cpu", "cuda", "cuda:N" or "mps".
+        force: Replace a finished run.
+    """
+    with using_device(device):
+        return start_run(
+            student_request(model, lang, settings or {}, seed, data=data, label_map=label_map, text=text), out, force
+        )

@@ -76,7 +76,7 @@ def _second_system(path: Path, gold: Sequence[Document], language: Language) -> 
 
 
 def _tag(tagger: "Tagger", gold: Sequence[Document]) -> Predictions:
-    from lowres_ner.tagging.manifest import text_hash
+    from lowres_ner.corpus.same_text import text_hash
 
     hashes = tagger.manifest.text_hashes
     if seen := sum(text_hash(tagger.language, tagger.script, document.text) in hashes for document in gold):

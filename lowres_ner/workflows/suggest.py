@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 from lowres_ner.corpus.arguments import listed
 from lowres_ner.corpus.inputs import read_inputs
+from lowres_ner.corpus.same_text import text_hash
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.progress import progress
 from lowres_ner.tagging.loading import load
-from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.tagging.tagger import Analysis, Tagger
 from lowres_ner.text import Document
 

@@ -1,34 +1,26 @@
 """`vocab`: an encoder's coverage of a corpus, before and after expansion."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 from transformers import AutoModel
 
-from lowres_ner.corpus.loading import load_splits
-from lowres_ner.corpus.writing import refuse_input
-from lowres_ner.encoding.examples import examples
-from lowres_ner.encoding.pieces import PieceEncoder
-from lowres_ner.files import StrPath, refuse_overwrite, staged
-from lowres_ner.plugin import registry
-from lowres_ner.plugin.recipes import resolve_recipe
-from lowres_ner.runs.job import Job
-from lowres_ner.runs.preparing import prepare
-from lowres_ner.tagging.loading import WEIGHTS_FILE, load_windower
+from lowres_ner.corpus.loading import Corpora
+from lowres_ner.errors import UsageError
+from lowres_ner.files import StrPath, check_folder, output_folder
+from lowres_ner.runs.preparing import read_job
+from lowres_ner.runs.request import Request, Unlabelled
 from lowres_ner.transformer.encoder import Pretrained
-from lowres_ner.transformer.vocab.coverage import coverage
-from lowres_ner.transformer.vocab.vocabulary import widen
-
-_ENCODER_FILES = (WEIGHTS_FILE, "config.json", "tokenizer_config.json", "words.txt")
+from lowres_ner.transformer.vocab.coverage import compare_coverage
+from lowres_ner.transformer.vocab.vocabulary import corpus_words, expand, resolve_vocabulary, settle_vocabulary
 
 
 def expand_vocabulary(
     lang: str,
     encoder: StrPath | None = None,
     *,
-    data: StrPath | None = None,
-    text: StrPath | Sequence[StrPath] = (),
+    data: Corpora = None,
+    text: Unlabelled = (),
     format: str | None = None,
     schema: StrPath | None = None,
     recipe: StrPath = "default",
@@ -37,39 +29,26 @@ def expand_vocabulary(
     out: StrPath | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Expand, even where `run` would find merging not worth it, and measure on the test text.
+    """Expand an encoder's vocabulary, even where `run` would merge no pieces, and measure it on the test text.
 
-    `out` gets the expanded encoder.
+    The arguments are those of `run`, but `out` gets the expanded encoder. Returns the coverage `before` and `after`.
     """
+    chosen: dict[str, Any] = {"format": format, "schema": schema, "recipe": recipe, "seed": seed}
+    job = read_job(Request(lang, encoder, data, text=text, settings=settings or {}, **chosen))
+    if "vocab" not in job.method.sections:
+        raise UsageError(f"the {job.method.name} method expands no vocabulary. Choose another --recipe.")
     if out is not None:
-        refuse_overwrite(Path(out), force, "tokenizer.json", beside=_ENCODER_FILES)
-    language = registry.languages.find(lang)
-    resolved = resolve_recipe(recipe, settings, encoder=encoder, seed=seed, method="transformer")
-    job = prepare(language, load_splits(language, data, seed=resolved.seed, format=format), text, resolved, schema)
-    pretrained = Pretrained(job.recipe.encoder)
+        check_folder(out, job.inputs, force=force)
+    pretrained, words = Pretrained(job.recipe.encoder, job.corpus), corpus_words(job.corpus, job.recipe)
+    resolved = resolve_vocabulary(pretrained, words, job.recipe)
+    settled, vocabulary = settle_vocabulary(pretrained, words, job.corpus, job.recipe)
+    if settled != resolved:
+        vocabulary = expand(pretrained, words, job.corpus, resolved)
     if out is not None:
-        refuse_input(out, [pretrained.location])
-    labelled = examples(job.splits.train, language, job.script)
-    widened = widen(pretrained, labelled, job.text, language, job.script, job.schema, job.recipe, merge_anyway=True)
-    if out is not None:
-        model = pretrained.model(AutoModel)
-        widened.grow(model, job.recipe)
-        with staged(Path(out)) as folder:
-            pretrained.save(model, widened.pieces.tokenizer, folder)
-            widened.save_word_list(folder)
-    return _compare(job, pretrained.pieces, widened.pieces)
-
-
-def _compare(job: Job, before: PieceEncoder, after: PieceEncoder) -> dict[str, Any]:
-    split = "test" if job.splits.test else "valid"
-    texts = [document.text for document in job.parts[split]]
-    return {
-        "before": coverage(texts, before, job.language, job.script),
-        "after": coverage(texts, after, job.language, job.script),
-        "new_pieces": after.tokenizer.get_vocab_size() - before.tokenizer.get_vocab_size(),
-        "measured_on": split,
-    }
-
-
-def coverage_of_model(job: Job, folder: Path) -> dict[str, Any]:
-    return _compare(job, Pretrained(job.recipe.encoder).pieces, load_windower(folder).pieces)
+        vocabulary.grow(model := pretrained.model(AutoModel), resolved)
+        with output_folder(out, job.inputs, force=force) as scratch:
+            pretrained.save(model, vocabulary.pieces.tokenizer, scratch)
+            vocabulary.save_word_list(scratch)
+    part = "test" if job.splits.test else "valid"
+    found = compare_coverage(job.parts[part], pretrained.pieces, vocabulary.pieces, job.language, job.script)
+    return found | {"measured_on": part}

@@ -1,28 +1,13 @@
-"""Taggers that need no encoder: a CRF, a BiLSTM and a BiLSTM-CNN-CRF."""
-
-from collections.abc import Callable
-from pkgutil import resolve_name
-from typing import Any
+"""Taggers that need no encoder: a CRF, a BiLSTM, a BiLSTM-CNN-CRF, and the student that `distill` trains."""
 
 from lowres_ner.plugin import Method, Preset, hookimpl
-
-_CRF_OPTIONS = {"l1": 0.1, "l2": 0.1, "iterations": 60}
-_LSTM_OPTIONS = {"epochs": 30, "patience": 6, "learning_rate": 0.003, "batch_size": 16, "hidden": 128}
-
-
-def _later(target: str) -> Callable[..., Any]:
-    """The function, imported when it is called: the CRF must not wait for torch."""
-    return lambda *args: resolve_name(f"lowres_ner_baselines.{target}")(*args)
 
 
 @hookimpl
 def lowres_ner_methods() -> list[Method]:
-    load_lstm = _later("network:load")
-    return [
-        Method("crf", _later("crf:train"), _later("crf:load"), _CRF_OPTIONS),
-        Method("bilstm", _later("lstm:train_bilstm"), load_lstm, _LSTM_OPTIONS),
-        Method("bilstm-cnn-crf", _later("lstm:train_bilstm_cnn_crf"), load_lstm, _LSTM_OPTIONS),
-    ]
+    from lowres_ner_baselines.methods import METHODS
+
+    return METHODS
 
 
 @hookimpl
@@ -32,4 +17,8 @@ def lowres_ner_recipes() -> list[Preset]:
         "bilstm": "A BiLSTM over word embeddings learned from the corpus alone.",
         "bilstm-cnn-crf": "A BiLSTM over words and a character CNN, under a CRF layer.",
     }
-    return [Preset(name, description, {"method": name}) for name, description in descriptions.items()]
+    student = {"method": "bilstm-cnn", "distill": {"augment": 1.0}, "options": {"epochs": 15}}
+    return [
+        *(Preset(name, description, {"method": name}) for name, description in descriptions.items()),
+        Preset("student", "The BiLSTM with a character CNN that `distill` trains on a teacher's scores.", student),
+    ]

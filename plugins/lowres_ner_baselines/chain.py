@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ def posterior(emissions: Floats, lengths: Sequence[int], transitions: Floats) ->
     for start, end in steps:
         now = forward[start:end]
         if start:
-            now *= _times(forward[before : before + end - start], moves)
+            now *= times(forward[before : before + end - start], moves)
         scales[start:end] = now.sum(axis=1, keepdims=True)
         now /= scales[start:end]
         before = start
@@ -44,8 +44,8 @@ def posterior(emissions: Floats, lengths: Sequence[int], transitions: Floats) ->
     backward, expected = np.ones_like(weights), np.zeros_like(moves)
     for (before, _), (start, end) in reversed(list(pairwise(steps))):
         ahead = weights[start:end] * backward[start:end]
-        backward[before : before + end - start] = _times(ahead, moves.T)
-        expected += _times(forward[before : before + end - start].T, ahead)
+        backward[before : before + end - start] = times(ahead, moves.T)
+        expected += times(forward[before : before + end - start].T, ahead)
 
     marginals = np.empty_like(emissions)
     marginals[order] = forward * backward
@@ -53,7 +53,7 @@ def posterior(emissions: Floats, lengths: Sequence[int], transitions: Floats) ->
     return Posterior(marginals, (expected * moves).astype(np.float32), log_total)
 
 
-def _times(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+def times(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     """In parts too small for OpenBLAS to start threads, which cost more than they save and spin on a busy machine."""
     rows = max(1, 2**18 // b.size)
     return a @ b if len(a) <= rows else np.concatenate([a[at : at + rows] @ b for at in range(0, len(a), rows)])

@@ -1,104 +1,93 @@
-"""Training the two BiLSTMs, on the CPU. The epoch that is best on validation is kept."""
+"""The BiLSTMs, as they run without torch."""
 
-import logging
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.lib.stride_tricks import sliding_window_view
 
 import lowres_ner
-from lowres_ner.plugin import Corpus, TrainingRecord
-from lowres_ner.progress import progress
-from lowres_ner_baselines.network import FILE, Batch, Network, word_keys
-from lowres_ner_baselines.options import checked
-from lowres_ner_baselines.storing import write_arrays
+from lowres_ner.plugin import Corpus, ExportOptions
+from lowres_ner_baselines.batching import Passages, in_batches
+from lowres_ner_baselines.chain import Floats, log_marginals, times
+from lowres_ner_baselines.features import plain
+from lowres_ner_baselines.storing import Arrays, Keys, export_arrays, key, read_arrays, rows
 
-log = logging.getLogger("lowres_ner")
-# A small corpus gets smaller batches, or an epoch would hold too few updates to learn from.
-LEAST_BATCHES = 32
-LARGEST_GRADIENT = 5.0
-
-
-def train_bilstm(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path) -> TrainingRecord:
-    return _train(corpus, recipe, out, full=False)
+FILE = "bilstm.safetensors"
+# The CNN reads this many letters from each end of a word.
+LETTERS_AN_END = 12
+# Seconds on one core of an ordinary CPU, for a character of training text and an epoch. Most runs stop early.
+_SECONDS = 8e-6
 
 
-def train_bilstm_cnn_crf(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path) -> TrainingRecord:
-    return _train(corpus, recipe, out, full=True)
+class Batch(NamedTuple):
+    """`words` and `letters` have a row for each distinct word; `kinds` gives each running word's row."""
+
+    words: Keys
+    letters: Keys
+    kinds: Keys
+    lengths: list[int]
 
 
-def _train(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path, full: bool) -> TrainingRecord:
-    options = checked(recipe.options)
-    examples = lowres_ner.examples(corpus.train, corpus.language, corpus.script)
-    forms = Counter(form for example in examples for form in example.forms)
-    words, kinds = np.unique(word_keys(list(forms)), return_inverse=True)
-    letters = np.array(sorted(map(ord, set("".join(forms)))), dtype=np.int64) if full else None
-    # Rare words often stand in for the unknown word, which would otherwise never be learned.
-    counts = np.bincount(kinds, list(forms.values()))
-    forgetting = torch.tensor([0, *(0.5 / counts)])
-
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(recipe.seed)
-        network = Network(words, letters, options["hidden"], len(corpus.tags))
-        optimiser = torch.optim.Adam(network.parameters(), options["learning_rate"], fused=True)
-        batches = _batches(network, examples, corpus.tags, options["batch_size"])
-        history: list[dict[str, float]] = []
-        best_f1, best_epoch = 0.0, 0
-        with progress("Training", options["epochs"] * len(batches)) as step:
-            for epoch in range(1, options["epochs"] + 1):
-                loss = _epoch(network, optimiser, batches, forgetting, step) / forms.total()
-                history.append({"step": epoch * len(batches), "epoch": epoch, "loss": loss})
-                f1 = 0.0
-                if corpus.valid:
-                    f1 = history[-1]["valid_f1"] = corpus.validate(network.eval().score)
-                    log.info("Epoch %d: loss %.3f, validation F1 %.1f", epoch, loss, 100 * f1)
-                # Until something is found, the newest weights are the best there are.
-                if f1 > best_f1 or not best_f1:
-                    best_f1, best_epoch = f1, epoch
-                    best = {name: tensor.numpy().copy() for name, tensor in network.state_dict().items()}
-                elif epoch - best_epoch >= options["patience"]:
-                    break
-    write_arrays(out / FILE, best)
-    return TrainingRecord(history, {"epochs": len(history), "best_epoch": best_epoch})
+def word_keys(words: Sequence[str]) -> Keys:
+    return np.array([key(plain(word)) for word in words], dtype=np.int64)
 
 
-def _batches(network: Network, examples: Sequence[Any], tags: Sequence[str], size: int) -> list[tuple[Batch, Tensor]]:
-    """Batches of like length, made once. Only their order changes between epochs."""
-    size = max(1, min(size, len(examples) // LEAST_BATCHES))
-    numbers = {tag: number for number, tag in enumerate(tags)}
-    shuffled = (examples[index] for index in torch.randperm(len(examples)).tolist())
-    ordered = sorted(shuffled, key=lambda example: len(example.forms))
-    return [
-        (
-            network.batch([example.forms for example in chosen]),
-            torch.tensor([numbers[tag] for example in chosen for tag in example.tags]),
-        )
-        for chosen in (ordered[start : start + size] for start in range(0, len(ordered), size))
-    ]
+def make_batch(passages: Passages, known_words: Keys, known_letters: Keys | None) -> Batch:
+    """Among the letters, 0 is padding and 1 an unknown letter."""
+    numbers: dict[str, int] = {}
+    kinds = [numbers.setdefault(word, len(numbers)) for passage in passages for word in passage]
+    letters = np.zeros(0, dtype=np.int64)
+    if known_letters is not None:
+        ends = [word[:LETTERS_AN_END] + word[LETTERS_AN_END:][-LETTERS_AN_END:] for word in numbers]
+        points = np.array(ends).view(np.uint32).reshape(len(ends), -1).astype(np.int64)
+        letters = np.where(points == 0, 0, rows(known_letters, points) + 1)
+    words = rows(known_words, word_keys(list(numbers)))
+    return Batch(words, letters, np.array(kinds, np.int64), [len(passage) for passage in passages])
 
 
-def _epoch(
-    network: Network,
-    optimiser: torch.optim.Optimizer,
-    batches: Sequence[tuple[Batch, Tensor]],
-    forgetting: Tensor,
-    step: Callable[[], None],
-) -> float:
-    """One pass over the batches. Returns the summed loss."""
-    network.train()
-    total = 0.0
-    for index in torch.randperm(len(batches)).tolist():
-        batch, tags = batches[index]
-        kept = torch.rand(len(batch.words)) >= forgetting[batch.words]
-        loss = network.loss(batch._replace(words=batch.words * kept), tags)
-        optimiser.zero_grad()
-        (loss / len(batch.lengths)).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)
-        optimiser.step()
-        total += loss.item()
-        step()
-    return total
+class LstmScorer:
+    """The arrays are the state of a `Network`."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays, self._lstm = arrays, lowres_ner.BiLstm(arrays)
+        self([["a"]])  # Arrays that do not fit together fail now.
+
+    def __call__(self, passages: Passages) -> list[Floats]:
+        return in_batches(self._score, passages)
+
+    def _score(self, passages: Passages) -> Floats:
+        arrays = self._arrays
+        batch = make_batch(passages, arrays["known_words"], arrays.get("known_letters"))
+        vectors = arrays["words.weight"][batch.words]
+        if "known_letters" in arrays:
+            vectors = np.hstack([vectors, self._spelling(batch.letters)])
+        states = self._lstm(vectors[batch.kinds], batch.lengths)
+        scores: Floats = times(states, arrays["output.weight"].T) + arrays["output.bias"]
+        return log_marginals(scores, batch.lengths, arrays["transitions"]) if "transitions" in arrays else scores
+
+    def _spelling(self, letters: Keys) -> Floats:
+        """The character CNN: each filter's strongest response over a word's letters."""
+        filters, present = self._arrays["convolution.weight"], letters > 0
+        padded = np.pad(self._arrays["letters.weight"][letters], ((0, 0), (1, 1), (0, 0)))
+        trigrams = sliding_window_view(padded, 3, axis=1)[present]
+        responses = np.zeros((*letters.shape, len(filters)), np.float32)
+        flat = filters.reshape(len(filters), -1).T
+        responses[present] = times(trigrams.reshape(-1, len(flat)), flat) + self._arrays["convolution.bias"]
+        strongest: Floats = responses.max(axis=1, initial=0)
+        return strongest
+
+
+def load(folder: Path) -> LstmScorer:
+    with read_arrays(folder / FILE) as arrays:
+        return LstmScorer(arrays)
+
+
+def export(source: Path, target: Path, options: ExportOptions) -> None:
+    export_arrays(source / FILE, target / FILE)
+
+
+def expected_seconds(corpus: Corpus, recipe: "lowres_ner.Recipe") -> float:
+    copies = 1 + bool(recipe.distill.teacher) * (recipe.distill.augment + bool(corpus.text))
+    return float(_SECONDS * corpus.characters * copies * recipe.options["epochs"])

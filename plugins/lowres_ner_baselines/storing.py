@@ -1,4 +1,4 @@
-"""Model files. They are safetensors, so loading runs no code, and they hold hashes in place of words."""
+"""Model files. They are safetensors, so loading runs no code."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,10 +15,12 @@ from lowres_ner.errors import DataError
 
 Keys = NDArray[np.int64]
 Arrays = dict[str, NDArray[Any]]
+PUBLIC: Arrays = {"public": np.ones(1, np.int64)}
+"""Marks a file that has no feature of private words. Those of model format 1 lack it."""
 
 
 def key(text: str) -> int:
-    """A model gets handed on, so its file does not list the names that it learned from."""
+    """A number for a text. It hides nothing, since texts can be tried, so private words must get no key."""
     return crc32(text.encode("utf-8", "surrogatepass"))
 
 
@@ -33,6 +35,15 @@ def rows(known: Keys, keys: Keys) -> Keys:
 def write_arrays(path: Path, arrays: Arrays) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+
+
+def export_arrays(source: Path, target: Path) -> None:
+    with read_arrays(source) as arrays:
+        if not PUBLIC.keys() <= arrays.keys():
+            raise DataError(
+                "names can be read out of this model, which an earlier release trained. Train it again.", source
+            )
+    write_arrays(target, arrays)
 
 
 @contextmanager

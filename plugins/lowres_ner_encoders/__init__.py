@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lowres_ner.plugin import Encoder, Initialiser, Method, Preset, hookimpl
+from lowres_ner.plugin import Encoder, Initialiser, Preset, hookimpl
 
 
 @hookimpl
@@ -26,21 +26,6 @@ def lowres_ner_initialisers() -> Iterable[Initialiser]:
         Initialiser("random", initialisers.at_random),
         Initialiser("mean", initialisers.from_replaced),
         Initialiser("romanised", initialisers.from_romanised),
-    ]
-
-
-@hookimpl
-def lowres_ner_methods() -> Iterable[Method]:
-    import lowres_ner
-
-    # The lambdas put off importing torch until a model is trained.
-    return [
-        Method(
-            "transformer",
-            train=lambda corpus, recipe, out: lowres_ner.finetune(corpus, recipe, out),
-            load=lambda folder: lowres_ner.load_scorer(folder),
-            distributed=True,
-        )
     ]
 
 

@@ -2,16 +2,20 @@
 
 from lowres_ner.plugin import Preset
 
+_QUICK_MEMBERS = ["crf", "bilstm-cnn-crf"]
+
 PRESETS = [
-    Preset("default", "Expand the vocabulary and fine-tune the whole encoder.", {}),
-    Preset("fast", "Fine-tune the encoder's first four layers only.", {"model": {"layers": 4}}),
+    Preset(
+        "default",
+        "Expand the vocabulary, fine-tune the encoder's lower layers, and join it with the quick members that help.",
+        {"model": {"layers": "auto"}, "ensemble": {"members": _QUICK_MEMBERS}},
+    ),
+    Preset("fast", "Fine-tune the encoder's first four layers only, with no ensemble.", {"model": {"layers": 4}}),
+    Preset("full", "Expand the vocabulary and fine-tune the whole encoder, with no ensemble.", {}),
     Preset(
         "best",
-        "Adapt to --text, fine-tune, and go on to learn from an ensemble with a CRF and a BiLSTM.",
-        {
-            "train": {"layerwise": True, "adapt_words": 5_000_000},
-            "distill": {"ensemble": ["crf", "bilstm-cnn-crf"], "augment": 1.0},
-        },
+        "Adapt to --text, fine-tune the whole encoder, and join it with all the members that help.",
+        {"train": {"layerwise": True, "adapt_words": 5_000_000}, "ensemble": {"members": _QUICK_MEMBERS}},
     ),
     Preset(
         "paper",

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import lowres_ner
+from lowres_ner.corpus.same_text import text_hash
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import registry
-from lowres_ner.tagging.manifest import text_hash
 from lowres_ner.text import Document, Span
 
 UYGHUR = registry.languages["ug"]

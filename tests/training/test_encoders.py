@@ -11,7 +11,7 @@ import transformers
 import lowres_ner
 from lowres_ner.encoding.windows import WindowScorer
 from lowres_ner.errors import DataError
-from lowres_ner.tagging.loading import load_windower
+from lowres_ner.tagging.encoder_folder import load_windower
 from lowres_ner.tagging.onnx_backend import OnnxBackend
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.onnx.export import write_onnx

@@ -2,7 +2,7 @@ import pytest
 
 import lowres_ner
 from lowres_ner.errors import UsageError
-from lowres_ner.tagging.loading import load_windower
+from lowres_ner.tagging.encoder_folder import load_windower
 
 
 @pytest.mark.parametrize("kind", ["wordpiece", "unigram"])

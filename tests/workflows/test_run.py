@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 
 import lowres_ner
 from lowres_ner.errors import UsageError
-from lowres_ner.tagging.loading import load_windower
+from lowres_ner.tagging.encoder_folder import load_windower
 from lowres_ner.transformer.training.loop import Trainer
 
 TABLE = "bert.embeddings.word_embeddings.weight"

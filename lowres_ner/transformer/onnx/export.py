@@ -13,8 +13,8 @@ import torch
 
 from lowres_ner.encoding.windows import Windower
 from lowres_ner.files import read_json, staged
-from lowres_ner.tagging.loading import USED_PIECES_FILE
-from lowres_ner.tagging.manifest import Precision
+from lowres_ner.plugin import Precision
+from lowres_ner.tagging.encoder_folder import USED_PIECES_FILE
 from lowres_ner.transformer.onnx.graph import OPSET, fits, fused_graph
 
 

@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from lowres_ner.tagging.manifest import Precision
+from lowres_ner.plugin import Precision
 
 OPSET = 17
 # Of 0, 0.35, 0.5 and 0.7, this kept XLM-R's int8 logits nearest to float32 on validation text.

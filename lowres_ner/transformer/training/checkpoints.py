@@ -8,14 +8,11 @@ import torch
 
 from lowres_ner import cluster
 from lowres_ner.errors import DataError, WriteError
-from lowres_ner.files import read_json, staged, write_json
-
-# Version 2 trains deep encoders longer, merges pieces only where that pays, and swaps mentions for students.
-DEFAULTS_VERSION = 2
+from lowres_ner.files import staged
 
 
 @dataclass
-class Position:
+class TrainState:
     """How far training has come. Random numbers are seeded by the step, so they need no saving."""
 
     step: int = 0
@@ -24,26 +21,18 @@ class Position:
     history: list[dict[str, float]] = field(default_factory=list)
 
 
-def defaults_version(folder: Path) -> int:
-    """Which rules settle "auto" for the run that checkpoints here: those that it began under."""
-    path = folder / ".defaults.json"  # With a dot, since it is no progress that a changed command could lose.
-    if not path.is_file():  # The first release wrote none.
-        write_json(path, 1 if (folder / "last.pt").is_file() else DEFAULTS_VERSION)
-    return int(read_json(path))
-
-
 class Checkpoints:
     def __init__(self, folder: Path, model: Any, optimizer: Any) -> None:
         self._last, self._best = folder / "last.pt", folder / "best.pt"
         self._model, self._optimizer = model, optimizer
 
-    def save(self, position: Position) -> None:
+    def save(self, position: TrainState) -> None:
         state = {"model": self._model.state_dict(), "optimizer": self._optimizer.state_dict()}
         cluster.on_first(lambda: _write(self._last, state | {"position": asdict(position)}))
 
-    def resume(self) -> Position:
+    def resume(self) -> TrainState:
         if not self._last.is_file():
-            return Position()
+            return TrainState()
         state = _read(self._last)
         try:
             self._model.load_state_dict(state["model"])
@@ -51,7 +40,7 @@ class Checkpoints:
         except (LookupError, RuntimeError, ValueError) as error:
             message = "this checkpoint is of another model. Restore the encoder, or delete its folder to start anew."
             raise DataError(message, self._last) from error
-        return Position(**state["position"])
+        return TrainState(**state["position"])
 
     def save_best(self) -> None:
         cluster.on_first(lambda: _write(self._best, self._model.state_dict()))

@@ -9,13 +9,15 @@ from typing import Any
 import torch
 from torch import nn
 
+from lowres_ner.devices import device
+
 
 def uses_bf16(precision: str) -> bool:
     """For "auto", whether bf16 arithmetic is in the hardware. Emulated, it is slower than float32."""
     if precision != "auto":
         return precision == "bf16"
-    if torch.cuda.is_available():
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    if device() != "cpu":
+        return device().startswith("cuda") and bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 

@@ -1,11 +1,24 @@
 """How well a tokenizer covers a text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from lowres_ner.encoding.examples import readable_source
 from lowres_ner.encoding.passages import passages
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.plugin import Language
+from lowres_ner.text import GAPS, Document
+
+
+def compare_coverage(
+    documents: Sequence[Document], before: PieceEncoder, after: PieceEncoder, language: Language, script: str
+) -> dict[str, Any]:
+    texts = [document.text for document in documents]
+    return {
+        "before": coverage(texts, before, language, script),
+        "after": coverage(texts, after, language, script),
+        "new_pieces": after.tokenizer.get_vocab_size() - before.tokenizer.get_vocab_size(),
+    }
 
 
 def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, script: str) -> dict[str, float]:
@@ -24,7 +37,7 @@ def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, scr
                 if spaced:
                     words += previous is None or any(map(str.isspace, text[previous:start]))
                 else:
-                    fused = start == previous and form in language.suffixes
+                    fused = start == previous and form.rstrip(GAPS) in language.suffixes
                     words += any(map(str.isalnum, form)) and not fused
                 ids = pieces.word(form)
                 total += len(ids)

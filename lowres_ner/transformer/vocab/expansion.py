@@ -18,7 +18,7 @@ LONGEST_WORD = 100
 
 @dataclass(frozen=True)
 class Expansion:
-    """The widened tokenizer. `tokens` are the new ones, in the order of their ids from `editor.first_new`."""
+    """The expanded tokenizer. `tokens` are the new ones, in the order of their ids from `editor.first_new`."""
 
     tokenizer: Tokenizer
     editor: Editor
@@ -82,6 +82,6 @@ def add_words(tokenizer: Tokenizer, word_list: Sequence[str], fraction: float, s
     shuffled = list(dict.fromkeys(word_list))
     random.Random(seed).shuffle(shuffled)
     chosen = [word for word in shuffled[: round(fraction * len(shuffled))] if word not in editor]
-    widened = editor.build()
-    widened.add_tokens(chosen)
-    return Expansion(widened, editor, chosen)
+    expanded = editor.build()
+    expanded.add_tokens(chosen)
+    return Expansion(expanded, editor, chosen)

@@ -1,0 +1,54 @@
+"""Joining a job's trained models into one, and choosing its weights and its threshold on validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lowres_ner.encoding.examples import examples
+from lowres_ner.plugin import Scorer
+from lowres_ner.runs.job import Job
+from lowres_ner.tagging.ensemble import Ensemble, cached_scorer, fit_weights
+from lowres_ner.tagging.manifest import MEMBERS
+from lowres_ner.text import Document
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One trained model of a run. Its `place` has its `model/` and its training record."""
+
+    name: str
+    job: Job
+    place: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.place / "model"
+
+
+def candidates(job: Job, work: Path) -> list[Candidate]:
+    """The job's own model, and then the ensemble's other members."""
+    others = (Candidate(name, member, work / MEMBERS / name) for name, member in job.member_jobs().items())
+    return [Candidate(job.recipe.method, job, work), *others]
+
+
+class Assembly:
+    """The candidates' scorers, each of which reads a passage once however often it is scored."""
+
+    def __init__(self, job: Job, work: Path, weights: Sequence[float] | None = None) -> None:
+        self.job, self.candidates = job, candidates(job, work)
+        self.loaded = [own.job.method.load(own.folder) for own in self.candidates]
+        self.scorers = list(map(cached_scorer, self.loaded))
+        if weights is None:
+            held_out = examples(job.splits.valid, job.language, job.script)
+            weights = fit_weights(self.scorers, held_out, job.corpus.tag_set) if job.members else [1.0]
+        self.weights = list(weights)
+        self.scorer = self.joined(self.scorers)
+
+    def joined(self, scorers: Sequence[Scorer]) -> Scorer:
+        kept = [(scorer, weight) for scorer, weight in zip(scorers, self.weights, strict=True) if weight]
+        return Ensemble(*zip(*kept, strict=True)) if len(kept) > 1 else scorers[0]
+
+    def tag_alone(self, number: int, documents: Sequence[Document]) -> list[Document]:
+        """Tag with one candidate, at the threshold that suits it."""
+        validator, scorer = self.candidates[number].job.validator, self.scorers[number]
+        return validator.tag(scorer, documents, validator.validate(scorer)[1])

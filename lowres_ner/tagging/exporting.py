@@ -1,0 +1,38 @@
+"""Writing a model, with all its members, in the form that may be handed on."""
+
+from pathlib import Path
+
+from lowres_ner.errors import UsageError
+from lowres_ner.plugin import ExportOptions, Precision, registry
+from lowres_ner.tagging.card import write_card
+from lowres_ner.tagging.manifest import Manifest
+
+
+def export_model(source: Path, manifest: Manifest, target: Path, keep_names: bool) -> None:
+    """Fill the empty folder `target`."""
+
+    def write(method: str, place: Path, precision: Precision) -> None:
+        if not (export := registry.methods.find(method).export):
+            raise UsageError(f"models of the {method} method cannot be exported. Hand on a copy of {source} instead.")
+        (target / place).mkdir(parents=True, exist_ok=True)
+        export(source / place, target / place, ExportOptions(manifest.script, precision, keep_names))
+
+    write(manifest.method, Path(), manifest.precision)
+    for member in manifest.members:
+        write(member.method, member.folder, member.precision)
+    public = _without_traces(manifest).sealed(target)
+    public.save(target)
+    write_card(public, target)
+
+
+def _without_traces(manifest: Manifest) -> Manifest:
+    """Hashes let a stranger test whether a given text was in the corpus, and a file's name can be a case's."""
+    changes: dict[str, object] = {"text_hashes": frozenset(), "valid_hashes": frozenset(), "data_hashes": {}}
+    if manifest.format_version == 1:  # It names its maker's files.
+        recipe = {key: manifest.recipe.get(key) for key in ("method", "seed", "model", "train", "options")}
+        if (encoder := manifest.recipe.get("encoder", "")) in registry.encoders or "/" in encoder:
+            recipe["encoder"] = encoder
+        changes["recipe"] = recipe
+        if manifest.data_name not in registry.datasets:
+            changes["data_name"] = ""
+    return manifest.model_copy(update=changes)

@@ -1,0 +1,123 @@
+"""The Hugging Face Hub: what counts as an id, what is cached, and why a request failed."""
+
+import logging
+import os
+import re
+from pathlib import Path
+
+from lowres_ner.errors import DataError, EncoderUnavailable, LowresNerError
+from lowres_ner.files import MANIFEST, StrPath
+
+_ID = re.compile(r"(\w[\w.-]*)/\w[\w.-]*", re.ASCII)
+# `run` writes here by default, so such a name is a mistyped path, and is never sent anywhere.
+_OWN_FOLDERS = ("runs", "models")
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
+_TOKENIZERS = ("tokenizer.json", "tokenizer_config.json")
+
+
+def hub_id(name: StrPath) -> str | None:
+    """The name, if it is shaped like OWNER/MODEL and neither it nor OWNER is a path on this machine."""
+    text = Path(name).as_posix()
+    found = _ID.fullmatch(text)
+    if not found or found[1] in _OWN_FOLDERS or Path(found[1]).exists() or os.fspath(name).startswith("."):
+        return None
+    return text
+
+
+def cached_file(repository: str, name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        found = try_to_load_from_cache(repository, name)
+    except HFValidationError:
+        return None
+    return Path(found) if isinstance(found, str) else None
+
+
+def is_cached(repository: str) -> bool:
+    """Whether the cache holds a model's weights, which are downloaded last, and its tokenizer."""
+    return all(any(cached_file(repository, name) for name in names) for names in (_WEIGHTS, _TOKENIZERS))
+
+
+def unreachable(repository: str) -> str:
+    """Why the Hub cannot be asked about this model, or "". One try: its client would retry for minutes."""
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+
+    try:
+        get_hf_file_metadata(hf_hub_url(repository, "config.json"), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except HFValidationError:
+        return "this is not a valid name on the Hub"
+    except HfHubHTTPError as error:
+        if error.response.status_code >= 500:
+            return _out_of_reach(f"it answers {error.response.status_code}")
+    except Exception as error:  # The kinds are those of whichever HTTP library the Hub's client uses.
+        return _out_of_reach(first_sentence(error))
+    return ""
+
+
+def _out_of_reach(cause: str) -> str:
+    from huggingface_hub import constants
+
+    hint = "HF_ENDPOINT names a mirror"
+    if constants.HF_HUB_OFFLINE:
+        cause = "HF_HUB_OFFLINE is set"
+    elif "socks" in cause.lower():
+        hint = f"for a SOCKS proxy, run: pip install socksio; {hint}"
+    elif "certificate" in cause.lower():
+        hint = f"SSL_CERT_FILE names your network's certificate, and {hint}"
+    return f"the Hub is out of reach: {cause}; {hint}"
+
+
+def first_sentence(error: Exception) -> str:
+    """After its first sentence, a library's message gives advice to those who call that library themselves."""
+    return re.split(r"\.\s|\n", str(error).strip())[0] or type(error).__name__
+
+
+def download_model(repository: str) -> Path | None:
+    """The folder of a model of ours on the Hub, from the cache if it is there. None if it is another kind of model."""
+    from huggingface_hub import file_exists, snapshot_download
+
+    from lowres_ner.tagging.manifest import read_manifest
+
+    if cached := cached_file(repository, MANIFEST):
+        if all((cached.parent / name).is_file() for name in read_manifest(cached.parent).files):
+            return cached.parent
+    elif is_cached(repository):
+        return None
+    reason = unreachable(repository)
+    try:
+        if not reason:
+            return Path(snapshot_download(repository)) if file_exists(repository, MANIFEST) else None
+    except Exception as error:
+        reason = first_sentence(error)
+    raise EncoderUnavailable(
+        f'the model "{repository}" is no folder here and could not be downloaded ({reason}). Check the name and the '
+        "connection, or download it elsewhere and pass its folder."
+    )
+
+
+def upload_model(folder: Path, repository: str, public: bool) -> None:
+    """Upload an export's files, and nothing else that its folder holds."""
+    from huggingface_hub import HfApi
+
+    from lowres_ner.tagging.manifest import CARD, read_manifest
+
+    api = HfApi()
+    try:
+        address = api.create_repo(repository, private=not public, exist_ok=True)
+        if not public and not api.repo_info(address.repo_id).private:
+            raise DataError(f"{address.repo_id} exists and is public. Name a private repository, or pass --public.")
+        files = [*read_manifest(folder).files, MANIFEST, CARD]
+        api.upload_folder(repo_id=address.repo_id, folder_path=folder, allow_patterns=files)
+    except LowresNerError:
+        raise
+    except Exception as error:
+        raise LowresNerError(
+            f"{folder} was written, but could not be uploaded to {repository} ({first_sentence(error)}). "
+            "Check the name, log in with `hf auth login`, and repeat the command with --force."
+        ) from error
+    logging.getLogger("lowres_ner").info(
+        "Uploaded to %s, as a %s repository.", address, "public" if public else "private"
+    )
