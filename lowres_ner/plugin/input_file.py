@@ -87,7 +87,8 @@ class InputFile:
         # A stray byte is the fault of its own record. If most lines have one, the file as a whole is not text.
         if find_damage(block):
             lines = list(filter(str.strip, re.split("[\r\n]", block)))
-            if 2 * sum(find_damage(line) is not None for line in lines) > len(lines):
+            enough = len(lines) > 2 or len(block) < HEAD
+            if enough and 2 * sum(find_damage(line) is not None for line in lines) > len(lines):
                 check_text(block, self.name, first_line)
         return head
 

@@ -55,18 +55,18 @@ def _sentences(file: InputFile, layout: Layout) -> Iterator[Sentence]:
         blank = not cells or cells[0] == "-DOCSTART-" or (len(cells) == 1 and cells[0].isspace())
         setting = SETTING.match(line.rstrip("\r\n")) if len(cells) > 2 and line[0] == "#" else None
         # Where the blank line is missing, a new id or a new count still shows that a sentence starts.
-        restarts = not blank and layout.numbered and cells[0] == "1" and last_number != "0"
+        restarts = not blank and layout.numbered and cells[0] == "1" and last_number.isdigit() and last_number > "1"
         if sentence.tokens and (blank or restarts or (setting and setting[1] == "sent_id")):
             sentence.id = sentence.meta.pop("sent_id", None) or sentence.meta.pop("id", None)
             sentence.text = sentence.meta.pop("text", None)
             yield sentence
             sentence = Sentence()
         if blank:
-            sentence.damaged = False
+            sentence.bad_lines.clear()
             sentence.starts_document |= marks_documents and line.startswith("-DOCSTART-")
             continue
         if not file.intact(line, number):
-            sentence.damaged = True
+            sentence.bad_lines.append(number)
         elif setting:
             sentence.meta[setting[1]] = setting[2]
             sentence.starts_document |= setting[1] == "newdoc id"
@@ -78,7 +78,7 @@ def _sentences(file: InputFile, layout: Layout) -> Iterator[Sentence]:
                     cells = layout.mend(cells, "\t" in line)
                 except BadRecord as error:
                     file.refuse("bad-record", str(error), number)
-                    sentence.damaged = True
+                    sentence.bad_lines.append(number)
                     continue
                 if "\t" not in line and " " in (tag := cells[layout.tag]) and tag[2:] not in spaced_types:
                     spaced_types.add(tag[2:])

@@ -49,6 +49,9 @@ class TaggedRecords:
 
     @cached_property
     def _names(self) -> dict[int, str]:
+        if not self._file.path.exists():  # The rows are in memory.
+            message = 'the tags are numbers, and nothing says what they stand for. Give them as names, such as "B-PER"'
+            raise DataError(f"{message}, or cast their column to ClassLabel.", self._file.name)
         for name in _NAME_FILES:
             if (path := self._file.path.with_name(name)).is_file():
                 text = replace(self._file, path=path).text()

@@ -59,6 +59,8 @@ def _text_key(data: Record, named: Iterable[object], regions: list[Record]) -> s
     if not (targets or fitting) and (empty := min((names or {"text"}) & (data.keys() - set(keys)), default=None)):
         found = "null" if data[empty] is None else quote(data[empty])
         raise BadRecord(f"this task's {quote(empty)} is {found}, not a text. Give it its text, or remove the task.")
+    if not keys:
+        raise BadRecord("this task has no text. Give it its text, or remove the task.")
     for candidates in (targets, fitting, [key for key in keys if key == "text"], keys):
         if len(candidates) == 1:
             return candidates[0]

@@ -48,7 +48,7 @@ class _HtmlText(HTMLParser):
 
 
 def _labels(region: Record) -> list[object]:
-    labels = next((region[key] for key in LABEL_KEYS if region.get(key)), [])
+    labels: object = next((region[key] for key in LABEL_KEYS if region.get(key)), [])
     # A taxonomy gives the path to each choice.
     paths = labels if isinstance(labels, list) else [labels]
     return ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]

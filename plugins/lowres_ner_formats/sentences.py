@@ -1,6 +1,7 @@
 """Sentences that come a token a row, as in CoNLL and in tables."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
@@ -21,7 +22,7 @@ _CLOSES = re.compile(r"[.…!?؟。！？།༎)\]»”’」』]+")
 
 @dataclass
 class Sentence:
-    """The rows of one sentence. It is `damaged` if one of them was refused, and is then left out whole."""
+    """The rows of one sentence. If some were refused, `bad_lines` has them, and it is left out whole."""
 
     tokens: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
@@ -29,7 +30,7 @@ class Sentence:
     id: str | None = None
     text: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
-    damaged: bool = False
+    bad_lines: list[int] = field(default_factory=list)
     starts_document: bool = False
     size: int = 0
 
@@ -55,7 +56,7 @@ def tagged_documents(file: InputFile, reader: TagReader, sentences: Iterator[Sen
             document = sentence.meta.pop("newdoc id", None) or digest(sentence.tokens)[:12]
         if document:
             sentence.meta.setdefault("document", document)
-        if not sentence.damaged:
+        if not sentence.bad_lines:
             spans = reader.spans(sentence.tokens, sentence.tags, sentence.lines)
             yield from_tokens(
                 file, sentence.lines[0], sentence.tokens, spans, text=sentence.text, id=sentence.id, meta=sentence.meta
@@ -77,7 +78,10 @@ def _cut_at_sentence_ends(file: InputFile, whole: Sentence) -> list[Sentence]:
     else:
         result = f"all {len(tokens):,} tokens are one record. Put a blank line after each sentence"
     file.say("no-blank-lines", f"no blank line parts the sentences, so {result}.", whole.lines[0])
-    return [
-        Sentence(tokens[start:end], tags[start:end], whole.lines[start:end], meta=whole.meta, damaged=whole.damaged)
+    sentences = [
+        Sentence(tokens[start:end], tags[start:end], whole.lines[start:end], meta=whole.meta)
         for start, end in pairwise([0, *cuts, len(tokens)])
     ]
+    for line in whole.bad_lines:
+        sentences[bisect_left(sentences, line, hi=len(cuts), key=lambda part: part.lines[-1])].bad_lines.append(line)
+    return sentences

@@ -22,6 +22,7 @@ from lowres_ner_formats.tags import TagReader
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]{1,9}+"""
 # numpy prints its lists without commas.
 _LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
+_LOOKS_LIKE_SPANS = re.compile(r"""^\s*+\[\s*+(?:[\[(]\s*+[0-9]+\s*,|\{|\]\s*$)|["']start["']\s*:""")
 _MAX_PYTHON_LIST = 1_000_000
 
 NumberedRows = Iterable[tuple[int, list[str]]]
@@ -34,7 +35,7 @@ def read_table(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[
     rows = _padded(layout, rows)
     if layout.row_holds == "token":
         return tagged_documents(file, TagReader(file, layout.sample), _sentences(file, layout, rows))
-    records = ((line, row) for line, row in rows if any(row) and file.intact("".join(row), line))
+    records = ((line, row) for line, row in rows if "".join(row).strip() and file.intact("".join(row), line))
     return _span_rows(file, layout, records) if layout.row_holds == "spans" else _sentence_rows(file, layout, records)
 
 
@@ -98,12 +99,13 @@ def _span_rows(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[
     """Label Studio's CSV, which has JSON-MIN's rows, and other tables of texts with their spans."""
     known = {plain_heading(key): key for key in ("id", "text", "annotation_id", "annotator", *SPAN_KEYS)}
     keys = [known.get(plain_heading(heading), heading) for heading in layout.headings]
-    tasks = Tasks(file)
+    tasks, span_columns = Tasks(file), set[str]()
 
     def document(row: list[str], line: int) -> Document | None:
         fields: Record = {key: cell for key, cell in zip(keys, row, strict=False) if key and cell}
         for key, cell in fields.items():
-            if key != "text" and re.match(r"\s*\[\s*(?:[\[({]|\]\s*$)", cell):
+            if key != "text" and (key in span_columns or _LOOKS_LIKE_SPANS.search(cell)):
+                span_columns.add(key)
                 fields[key] = _spans_in(cell)
         if re.fullmatch("[0-9]{1,18}", name := _number(str(fields.get("id")).strip())):
             fields["id"] = int(name)
@@ -136,7 +138,8 @@ def _sentences(file: InputFile, layout: Layout, rows: NumberedRows) -> Iterator[
                 yield sentence
             sentence = Sentence(id=number or None)
         name = number or name
-        sentence.damaged |= not intact
+        if not intact:
+            sentence.bad_lines.append(line)
         if not blank:
             if not row[layout.token]:
                 file.say("empty-token", "this row has a tag but no word.", line)

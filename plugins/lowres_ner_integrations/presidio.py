@@ -61,7 +61,7 @@ class LowresNerRecognizer(EntityRecognizer):
         for span in self.tagger(text).entities:
             name, score = self.entity_names[span.label], 1.0 if span.score is None else float(span.score)
             if not entities or name in entities:
-                why = AnalysisExplanation(self.name, score, textual_explanation=f"Tagged as {span.label}")
+                why = AnalysisExplanation(type(self).__name__, score, textual_explanation=f"Tagged as {span.label}")
                 results.append(RecognizerResult(name, span.start, span.end, score, why))
         return results
 

@@ -90,6 +90,13 @@ def test_a_parquet_row_may_have_any_of_the_json_shapes(read, row):
     assert (found(documents), [(d.source.line, d.meta) for d in documents]) == (FOUND * 3, [(1, {}), (2, {}), (3, {})])
 
 
+def test_numbered_tags_in_memory_take_no_names_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "labels.txt").write_text("O")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(DataError, match="cast their column to ClassLabel"):
+        list(lowres_ner.read([{"tokens": ["a"], "ner_tags": [0]}]))
+
+
 def test_rows_that_nobody_labelled_are_skipped_and_counted(read):
     both = datasets.concatenate_datasets([numbered([-1] * 3), numbered()])
     assert found(read(parquet(both.data.table), "a.parquet")) == FOUND

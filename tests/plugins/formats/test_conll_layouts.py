@@ -77,6 +77,7 @@ def test_a_file_without_blank_lines_is_cut_at_sentence_ends_but_not_in_an_entity
 def test_a_new_count_starts_a_sentence(read):
     assert [document.text for document in read("1 a B-X\n2 b O\n1 c O\n", "a.conll")] == ["a b", "c"]
     assert [document.text for document in read("0 a B-X\n1 b O\n2 c O\n", "a.conll")] == ["a b c"]
+    assert [document.text for document in read("1 a B-X\n1 b O\n\n2 c O\n", "a.conll")] == ["a b", "c"]
 
 
 def test_each_sentence_names_the_text_that_it_is_from(read):

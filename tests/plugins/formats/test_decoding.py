@@ -56,6 +56,17 @@ def test_a_stray_byte_costs_only_its_own_record(read, name, encoding, stray):
         read(content, name)
 
 
+def test_a_stray_byte_costs_one_sentence_of_a_file_without_blank_lines(read):
+    content = b"".join(b"%s B-X\nb O\n. O\n" % (b"\xe9" if n in (7, 49) else b"%d" % n) for n in range(50))
+    starts = [int(document.entities[0].text) for document in read(content, "a.conll", keep_going=True)]
+    assert starts == [n for n in range(49) if n != 7]
+
+
+def test_a_stray_byte_in_a_very_long_first_line_spares_the_others(read):
+    content = b'{"entities": [], "text": "\xe9%s"}\n' % (b"a" * 99_999) + FILES["a.jsonl"].encode()
+    assert [document.text for document in read(content, "a.jsonl", keep_going=True)] == TEXTS
+
+
 @pytest.mark.parametrize("cut", [0, 1, 2])
 def test_a_cut_line_costs_only_its_own_record(read, cut):
     lines = FILES["tokens.jsonl"].splitlines()

@@ -169,6 +169,13 @@ def test_a_table_may_hold_texts_with_their_spans(entities, spans):
     assert entities(table(["Text", "Entities"], [TEXT, spans]), "a.csv") == FOUND
 
 
+@pytest.mark.parametrize("cell", ["Dolma", "see " + json.dumps([REGION])])
+def test_a_cell_of_spans_that_was_typed_over_is_not_taken_for_no_entities(read, cell):
+    rows = [[1, 1, json.dumps([REGION]), TEXT], [2, 1, cell, TEXT]]
+    with pytest.raises(DataError, match=r"a\.csv:3: this is not valid JSON"):
+        read(table(["annotation_id", "annotator", "label", "text"], *rows), "a.csv")
+
+
 def test_options_name_a_tables_columns(entities):
     content = table(["No", "Söz", "Tag", "Fine"], [1, "Dolma", "B-X", "B-PER"], [2, "Lhasa", "B-X", "B-LOC"])
     assert entities(content, format="csv:token=söz,tag=Fine,sentence=No") == FOUND

@@ -42,6 +42,7 @@ DATA = {
     "masakhaner-amh/dev.txt": 328,
     "masakhaner-amh/test.txt": 558,
     "mongolian-ner/NER_v1.0.json.gz": 17_461,
+    "tab/train.jsonl": 4_368,
     "wikiann-ug/wikiann-ug.bio": 2_187,
     "wikiann-ug/wikiann-ug_train.bio": 1_743,
     "wikiann-ug/wikiann-ug_dev.bio": 222,
