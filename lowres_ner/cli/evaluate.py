@@ -10,39 +10,53 @@ from lowres_ner.cli.corpus_tables import table
 
 
 @click.command("evaluate")
-@click.argument("gold", type=options.PATH)
-@click.option("--model", type=options.PATH, metavar="DIR", help="A run or a model folder to tag GOLD with.")
+@click.argument("gold")
+@click.option("--model", metavar="DIR|ID", help="A run, a model folder or a Hub id to tag GOLD with.")
 @click.option("--predictions", type=options.PATH, metavar="FILE", help="Predictions for GOLD's records, in order.")
-@click.option("--against", type=options.PATH, help="A second model or predictions file, for a paired test.")
-@click.option("--train", type=options.PATH, metavar="FILE", help="The training file, for F1 on unseen entities.")
-@click.option("--lang", metavar="CODE", help="The language of --predictions, for its punctuation.  [default: und]")
+@click.option("--against", metavar="PATH|ID", help="A second model or predictions file, for a paired test.")
+@click.option("--train", metavar="FILE", help="The training corpus, for F1 on unseen entities.")
+@click.option("--lang", metavar="CODE", help="The language.  [default: the model's, or und]")
+@click.option("--types", multiple=True, metavar="A,B", help="Score only these types.")
+@options.label_map
+@options.device
 @options.format_name
 @click.option("--report", type=options.PATH, metavar="FILE", help="Write an HTML page with the worst examples.")
 @options.force
 @options.as_json
 def command(format_name: str | None, as_json: bool, **arguments: Any) -> None:
-    """Score a model or its predictions against the labelled corpus GOLD."""
+    """Score a model or its predictions against the labelled corpus GOLD.
+
+    A file whose rows end in a gold and a predicted tag, as conlleval reads it, needs neither option.
+    """
     scores = lowres_ner.evaluate(format=format_name, **arguments)
     click.echo(json.dumps(scores, ensure_ascii=False) if as_json else "\n".join(_lines(scores)))
 
 
 def _lines(scores: Mapping[str, Any]) -> Iterator[str]:
-    low, high = scores["interval"]
-    yield f"F1 {100 * scores['f1']:.2f} (95% interval {100 * low:.2f} to {100 * high:.2f}; {scores['mode']})"
+    from lowres_ner.report.summary import confused_types, difference, interval
+
+    def rates(row: Mapping[str, Any]) -> list[object]:
+        return [*(f"{100 * row[key]:.2f}" for key in ("precision", "recall", "f1")), row["support"]]
+
+    yield f"F1 {100 * scores['f1']:.2f} ({interval(scores)}; {scores['mode']})"
     if test := scores.get("against"):
         low, high = test["interval"]
         yield (
             f"The other system has F1 {100 * test['f1']:.2f}. Difference {100 * test['difference']:+.2f} "
-            f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}), p = {test['p_value']:.4f}"
+            f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}): this one {difference(test)}."
         )
-    overall = [("exact", scores), *((name, scores.get(name)) for name in ("tokens", "lenient", "overlap", "unseen"))]
-    for title, rows in (("score", overall), ("type", scores["per_type"].items())):
-        body = (
-            [name, *(f"{100 * row[key]:.2f}" for key in ("precision", "recall", "f1")), row["support"]]
-            for name, row in rows
-            if row
-        )
-        yield "\n" + table([[title, "precision", "recall", "F1", "gold"], *body])
-    yield "\nErrors: " + ", ".join(f"{count} {kind}" for kind, count in scores["errors"].items())
-    confusion = scores["confusion"]
-    yield "\n" + table([["gold \\ predicted", *confusion], *([gold, *row.values()] for gold, row in confusion.items())])
+    head = ["precision", "recall", "F1", "gold"]
+    others = (
+        [name, *rates(scores[name])] for name in ("tokens", "overlap", "unseen") if (scores[name] or {}).get("support")
+    )
+    macro = ["macro", "", "", f"{100 * scores['macro_f1']:.2f}", ""]
+    yield "\n" + table([["score", *head], ["exact", *rates(scores)], macro, *others])
+    kinds, errors = scores["errors"], scores["errors_by_type"]
+    types = (
+        [label, *rates(row), *(errors.get(label, {}).get(kind, 0) for kind in kinds)]
+        for label, row in scores["per_type"].items()
+    )
+    yield "\n" + table([["type", *head, "boundary", "wrong type", "missed", "spurious"], *types])
+    yield "\nErrors: " + ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    if confused := confused_types(scores):
+        yield "Most often confused: " + ", ".join(f"{gold} as {other} ({count})" for gold, other, count in confused)

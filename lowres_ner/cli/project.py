@@ -26,7 +26,7 @@ from lowres_ner.workflows.project import project
 )
 @click.option("--list", "only_list", is_flag=True, help="Only write the texts to translate, as JSONL.")
 @click.option("--lang", metavar="CODE", help="The new language's plugin, for its spelling and suffixes.")
-@click.option("--to", default="jsonl", show_default=True, metavar="FORMAT", help="A format of convert.")
+@options.to
 @click.option("--out", type=options.PATH, metavar="PATH", help="A file instead of stdout.")
 @click.option("--left-out", type=options.PATH, metavar="FILE", help="Save the records left out, as JSONL.")
 @options.format_name
@@ -40,7 +40,7 @@ def command(
     translations: Path | None,
     only_list: bool,
     lang: str | None,
-    to: str,
+    to: str | None,
     out: Path | None,
     left_out: Path | None,
     format_name: str | None,
@@ -67,7 +67,7 @@ def command(
         format=format_name,
     )  # fmt: skip
     if left_out:
-        write(result.left_out, left_out, force=force, inputs=inputs)
+        write(result.left_out, left_out, "jsonl", force=force, inputs=inputs)
     if not result.documents:
         raise DataError("no record could be carried over. Check the translations and the languages.", file)
     write(result.documents, out, to, language=lang, force=force, inputs=inputs)

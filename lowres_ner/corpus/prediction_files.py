@@ -1,79 +1,124 @@
 """Reading another system's predictions, and making sure that they are about the gold records."""
 
+import json
 import logging
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+import os
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from rapidfuzz.distance import Prefix
 
-from lowres_ner.corpus.reading import read
-from lowres_ner.errors import DataError
-from lowres_ner.plugin import Finding, Language, quote
-from lowres_ner.plugin.findings import logged
+from lowres_ner.corpus.locating import CorpusLike
+from lowres_ner.corpus.reading import IN_MEMORY, read, read_gold
+from lowres_ner.errors import DataError, LowresNerError
+from lowres_ner.plugin import InputFile, Language, quote
 from lowres_ner.text import Document, Span
 
 log = logging.getLogger("lowres_ner")
+_LAST_TWO_COLUMNS = ("conll:tag=-2", "conll:tag=-1")
+_TWO_TAGS = re.compile(r"\s(?:O|[BIESLUM]-\S+)\s+(?:O|[BIESLUM]-\S+)\s*$")
+_VALUE = re.compile(r"\S")
 
 
-class Predictions(NamedTuple):
-    """They differ where an I- tag opens an entity: strict scoring drops it, and lenient scoring keeps it."""
-
-    strict: list[Document]
-    lenient: list[Document]
-
-
-def read_predictions(path: Path, gold: Sequence[Document], language: Language) -> Predictions:
-    """The file's entities on the gold texts, record for record."""
-    illegal: list[Finding] = []
-    with logged() as tell:
-
-        def report(finding: Finding) -> None:
-            (illegal.append if finding.level == "error" else tell)(finding)
-
-        documents = list(read(path, language=language, report=report, keep_source=False))
-    strict = _without_strays(documents, illegal)
-    kept = _onto(gold, documents, path)
-    if not illegal:
-        return Predictions(kept, kept)
-    log.warning(
-        "%s: an I- tag opens an entity (%d in this file). Only the lenient score counts these.",
-        illegal[0].source,
-        len(illegal),
-    )
-    return Predictions(_onto(gold, strict, path), kept)
+def read_predictions(
+    predictions: CorpusLike, gold: Sequence[Document], language: Language, format: str | None = None
+) -> list[Document]:
+    """The predicted entities on the gold texts, record for record."""
+    if isinstance(predictions, Iterator):
+        predictions = list(predictions)
+    where = os.fspath(predictions) if isinstance(predictions, str | os.PathLike) else "the predictions"
+    if (lists := _span_lists(predictions)) is None:
+        return _onto(gold, read_gold(predictions, format or _last_column(predictions), language), where)
+    if len(lists) != len(gold):
+        raise DataError(
+            f"this has {len(lists)} lists of spans and there are {len(gold)} gold records. Give one list for each, "
+            "also where it is empty.",
+            where,
+        )
+    # Scoring needs no confidence, and `json.dump(..., default=str)` saves a pipeline's as strings.
+    lists = [[{key: span[key] for key in span.keys() - {"score"}} for span in spans] for spans in lists]
+    records = [{"text": document.text, "entities": spans} for document, spans in zip(gold, lists, strict=True)]
+    try:
+        return _onto(gold, read_gold(records, None, language), where)
+    except DataError as error:
+        raise DataError(str(error).replace(f"{IN_MEMORY}:", "list "), where) from error
 
 
-def _without_strays(documents: Sequence[Document], illegal: Sequence[Finding]) -> list[Document]:
-    """The documents without the entities that an I- tag opens. Any other fault is an error."""
-    firsts = [(document.source and document.source.line) or 0 for document in documents]
-    strays: dict[int, set[int]] = {}
-    for finding in illegal:
-        number = bisect_right(firsts, (finding.source and finding.source.line) or 0) - 1
-        # A line that holds several records does not tell which of them is meant.
-        unclear = number < 0 or (number > 0 and firsts[number - 1] == firsts[number])
-        if finding.kind != "illegal-tag" or finding.opening_token is None or unclear:
-            raise DataError(finding.message, finding.source)
-        start, _ = (documents[number].tokens or ())[finding.opening_token]
-        strays.setdefault(number, set()).add(start)
-    return [
-        document.with_entities(span for span in document.entities if span.start not in strays[number])
-        if number in strays
-        else document
-        for number, document in enumerate(documents)
-    ]
+def conlleval_formats(gold: CorpusLike, predictions: CorpusLike, language: Language) -> tuple[str, str] | None:
+    """The formats that read each side, if both are one file whose rows end in a gold and a predicted tag.
+
+    A corpus with a column of chunks has two tags a row too, but they have no type in common.
+    """
+    if not (isinstance(gold, str | os.PathLike) and isinstance(predictions, str | os.PathLike)):
+        return None
+    if not (_last_column(gold) and _last_column(predictions) and Path(gold).samefile(predictions)):
+        return None
+    sides = (read(gold, format, language=language, report=lambda _: None) for format in _LAST_TWO_COLUMNS)
+    wanted, given = ({span.label for document in side for span in document.entities} for side in sides)
+    if wanted and given and not wanted & given:
+        return None
+    log.info("The last column of %s is read as the predictions, and the one before it as gold.", gold)
+    return _LAST_TWO_COLUMNS
 
 
-def _onto(gold: Sequence[Document], predicted: Sequence[Document], path: Path) -> list[Document]:
+def _last_column(source: CorpusLike) -> str | None:
+    """The format that reads only the last column, if this is a file whose rows end in two tags."""
+    if not (file := _text_file(source)):
+        return None
+    rows = [line for line in file.head_lines if line.strip() and not line.startswith(("#", "-DOCSTART-"))]
+    return _LAST_TWO_COLUMNS[1] if rows and all(map(_TWO_TAGS.search, rows)) else None
+
+
+def _text_file(source: CorpusLike) -> InputFile | None:
+    """The source as a text file that can be read more than once, if it is one."""
+    if not (isinstance(source, str | os.PathLike) and Path(source).is_file()):
+        return None
+    file = InputFile(Path(source), lambda _: None)
+    try:
+        return file if file.head else None
+    except LowresNerError:
+        return None
+
+
+def _span_lists(predictions: CorpusLike) -> Sequence[Any] | None:
+    """A list of spans for each record, if the predictions are only that, as a transformers pipeline returns them."""
+    values: Any = predictions
+    if (file := _text_file(predictions)) and file.head.lstrip().startswith("["):
+        try:
+            values = list(_json_values(file.text()))
+        except (ValueError, RecursionError):
+            return None
+        if len(values) == 1 and _are_span_lists(values[0]):
+            values = values[0]
+    return values if _are_span_lists(values) else None
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    """The values of a JSON or a JSONL file."""
+    decoder, at = json.JSONDecoder(), 0
+    while found := _VALUE.search(text, at):
+        value, at = decoder.raw_decode(text, found.start())
+        yield value
+
+
+def _are_span_lists(values: object) -> bool:
+    if not (isinstance(values, list | tuple) and values and all(isinstance(spans, list) for spans in values)):
+        return False
+    return all(isinstance(span, Mapping) and span.keys() & {"start", "start_pos"} for spans in values for span in spans)
+
+
+def _onto(gold: Sequence[Document], predicted: Sequence[Document], where: str) -> list[Document]:
     # Texts first: where a record is missing, the first one that differs shows the place.
     moved = [_move(*pair, number) for number, pair in enumerate(zip(gold, predicted, strict=False), 1)]
     if len(gold) != len(predicted):
         odd = max(gold, predicted, key=len)[len(moved)]
         raise DataError(
-            f"this has {len(predicted)} records and the gold file has {len(gold)}. Record {len(moved) + 1} "
-            f"({odd.source}, {quote(odd.text)}) has no partner. Give one prediction for each gold record.",
-            path,
+            f"this has {len(predicted)} records and the gold corpus has {len(gold)}. Record {len(moved) + 1} "
+            f"({odd.source or 'in memory'}, {quote(odd.text)}) has no partner. Give one prediction for each gold record.",
+            where,
         )
     return moved
 
@@ -91,7 +136,7 @@ def _move(gold: Document, predicted: Document, number: int) -> Document:
             for side, places in ((gold, here), (predicted, there))
         )
         raise DataError(
-            f"record {number} is not the text of gold record {number} ({gold.source}): after {same} like "
+            f"record {number} is not the text of gold record {number} ({gold.source or 'in memory'}): after {same} like "
             f"characters it has {found} where the gold has {wanted}. Tag the gold texts, in order.",
             predicted.source,
         )

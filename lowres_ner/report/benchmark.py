@@ -61,13 +61,15 @@ def _bars(rows: Sequence[Record]) -> Iterator[Markup]:
 
 
 def _sweeps(rows: Sequence[Record]) -> Iterator[Markup]:
-    settings: dict[str, dict[str, list[tuple[float, float]]]] = {}
-    for row in rows:
-        if (sweep := row["sweep"]) and row["f1"] is not None and type(sweep["value"]) in (int, float):
-            points = settings.setdefault(sweep["setting"], {}).setdefault(sweep["series"], [])
-            points.append((sweep["value"], 100 * row["f1"]))
-    for setting, series in settings.items():
-        yield plots.lines({name: sorted(points) for name, points in series.items()}, setting, "Test F1")
+    """F1 by each swept setting. Validation comes first, since that is the plot to choose a value by."""
+    for key, title in (("valid_f1", "Validation F1"), ("f1", "Test F1")):
+        settings: dict[str, dict[str, list[tuple[float, float]]]] = {}
+        for row in rows:
+            if (sweep := row["sweep"]) and row[key] is not None and type(sweep["value"]) in (int, float):
+                points = settings.setdefault(sweep["setting"], {}).setdefault(sweep["series"], [])
+                points.append((sweep["value"], 100 * row[key]))
+        for setting, series in settings.items():
+            yield plots.lines({name: sorted(points) for name, points in series.items()}, setting, title)
 
 
 def _curves(rows: Sequence[Record]) -> Iterator[Markup]:

@@ -12,10 +12,6 @@ from lowres_ner.report.summary import Record
 from lowres_ner.text import Document
 
 
-def baseline_wins(metrics: Record, split: str) -> bool:
-    return split == "valid" and any("--recipe" in line for line in summary.advice(metrics))
-
-
 def render_run(
     metrics: Record,
     gold: Sequence[Document],
@@ -46,7 +42,7 @@ def render_run(
 
 def render_evaluation(
     scores: Record,
-    names: Mapping[str, str | None],
+    names: Mapping[str, str],
     gold: Sequence[Document],
     predicted: Sequence[Document],
     language: Language | None,

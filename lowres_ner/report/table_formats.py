@@ -39,7 +39,7 @@ def to_markdown(title: str, note: str, tables: Sequence[Table]) -> str:
 
 def to_latex(title: str, note: str, tables: Sequence[Table]) -> str:
     def escape(text: str) -> str:
-        return text.translate(_LATEX)
+        return re.sub('"(.*?)"', r"``\1''", text.translate(_LATEX))
 
     lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     for own in tables:

@@ -47,10 +47,6 @@ def analyse(
     }
 
 
-def overall(scores: dict[str, Any]) -> dict[str, Any]:
-    return {key: scores[key] for key in ("precision", "recall", "f1", "support")}
-
-
 def _unseen(pairs: Sequence[Pair], train: Sequence[Document], language: Language | None) -> dict[str, Any]:
     """Scores over the entities, gold and predicted alike, whose text is no training entity's."""
 
@@ -64,7 +60,8 @@ def _unseen(pairs: Sequence[Pair], train: Sequence[Document], language: Language
     def new(text: str, spans: Sequence[Span]) -> list[Span]:
         return [span for span in spans if key(text[span.start : span.end]) not in seen]
 
-    return overall(score_pairs([Pair(text, new(text, gold), new(text, guesses)) for text, gold, guesses in pairs]))
+    scores = score_pairs([Pair(text, new(text, gold), new(text, guesses)) for text, gold, guesses in pairs])
+    return {name: scores[name] for name in ("precision", "recall", "f1", "support")}
 
 
 def _errors_by_type(found: Sequence[Outcome]) -> dict[str, dict[str, int]]:

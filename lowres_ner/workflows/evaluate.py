@@ -1,100 +1,58 @@
-"""Scoring a model, or a file of predictions, against gold labels."""
+"""Scoring a model, or any system's predictions, against gold labels."""
 
-import logging
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
-import lowres_ner
-from lowres_ner.corpus.loading import read_gold
-from lowres_ner.corpus.prediction_files import Predictions, read_predictions
-from lowres_ner.corpus.writing import refuse_input
+from lowres_ner.corpus.label_maps import LabelMapLike, parse_label_map
+from lowres_ner.corpus.locating import CorpusLike
 from lowres_ner.errors import UsageError
-from lowres_ner.files import StrPath, refuse_overwrite, write_text
-from lowres_ner.plugin import Language, registry
-from lowres_ner.scoring.analysis import analyse, overall
-from lowres_ner.scoring.scores import score
-from lowres_ner.scoring.significance import paired_test
-from lowres_ner.text import Document
-
-if TYPE_CHECKING:
-    from lowres_ner.tagging.tagger import Tagger
-
-log = logging.getLogger("lowres_ner")
+from lowres_ner.files import StrPath, output_file
+from lowres_ner.runs.evaluation import Evaluation
+from lowres_ner.tagging.loading import Model
 
 
 def evaluate(
-    gold: StrPath,
+    gold: CorpusLike,
     *,
-    model: StrPath | None = None,
-    predictions: StrPath | None = None,
-    against: StrPath | None = None,
-    train: StrPath | None = None,
+    model: Model | None = None,
+    predictions: CorpusLike | None = None,
+    against: Model | CorpusLike | None = None,
+    train: CorpusLike | None = None,
     lang: str | None = None,
     format: str | None = None,
+    types: str | Iterable[str] = (),
+    label_map: LabelMapLike = None,
+    device: str | None = None,
     report: StrPath | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
-    """The scores of `model` or `predictions` on the corpus file `gold`, as docs/evaluate.md lists them.
+    """The scores of a model or of predictions on a labelled corpus, as docs/evaluate.md lists them.
 
-    `against` is a second system, a model or a predictions file, for the paired test. `train` is the
-    training file, for the scores on unseen entities. `report` is an HTML page to write.
+    Args:
+        gold: A file, documents, a `datasets` object or a data set's name. Of a corpus in parts, the test part.
+        model: A run, a model folder, a Hub id or a loaded tagger.
+        predictions: In place of `model`, one prediction for each gold record: a corpus, or lists of spans.
+        against: A second model or its predictions, for the paired test.
+        train: The training corpus, for the scores on unseen entities.
+        lang: The language. A model that was trained here knows its own.
+        format: The format of the gold and training files, if the guess is wrong.
+        types: Score only these types, by their names after `label_map`.
+        label_map: Types to rename or drop, in gold and predictions alike, such as {"PERSON": "PER"}.
+        device: Where the models run: "auto", "cpu", "cuda", "cuda:N" or "mps".
+        report: An HTML page to write.
+        force: Replace that page if it exists.
     """
-    if (model is None) == (predictions is None):
-        raise UsageError("give either --model or --predictions.")
-    if report:
-        refuse_input(report, filter(None, (gold, predictions, against, train)))
-        refuse_overwrite(Path(report), force)
-    tagger = lowres_ner.load(model) if model is not None else None
-    language = registry.languages.find(lang or (tagger.language.code if tagger else "und"))
-    if tagger and language.code != tagger.language.code:
-        raise UsageError(f"this is a model of {tagger.language.name}. Leave out --lang.")
-    truth = read_gold(gold, format, language)
-    training = read_gold(train, format, language) if train else None
-
-    first = _tag(tagger, truth) if tagger else read_predictions(Path(predictions or ""), truth, language)
-    _warn_of_other_types(truth, first.strict, tagger)
-    scores = analyse(truth, first.strict, language, training)
-    if not tagger:
-        scores["lenient"] = overall(score(truth, first.lenient, language, on_tokens=True))
-    if against is not None:
-        second = _second_system(Path(against), truth, language)
-        test = paired_test(truth, first.strict, second.strict, language)
-        scores["against"] = {"f1": max(0.0, scores["f1"] - test["difference"]), **test}
-    if report:
-        from lowres_ner.report.run import render_run
-
-        metrics = {"test": scores, "data": {"name": Path(gold).name}}
-        page = render_run(metrics, truth, first.strict, language, tagger.schema if tagger else None)
-        write_text(Path(report), page)
+    if model is not None and predictions is not None:
+        raise UsageError("give either --model or --predictions, not both.")
+    named = [types] if isinstance(types, str) else types
+    chosen = [name.strip() for names in named for name in names.split(",") if name.strip()]
+    renamed = parse_label_map(label_map)
+    evaluation = Evaluation(gold, model, predictions, against, train, lang, format, chosen, renamed, device)
+    if device and not evaluation.models:
+        raise UsageError("--device is where a --model runs. Leave it out with --predictions.")
+    if not report:
+        return evaluation.run(with_page=False)[0]
+    with output_file(report, [gold, predictions, against, train], evaluation.models, force=force) as scratch:
+        scores, page = evaluation.run(with_page=True)
+        scratch.write_text(page, "utf-8")
     return scores
-
-
-def _second_system(path: Path, gold: Sequence[Document], language: Language) -> Predictions:
-    is_model = (path / "lowres_ner.json").exists() or (path / "model").is_dir()
-    return _tag(lowres_ner.load(path), gold) if is_model else read_predictions(path, gold, language)
-
-
-def _tag(tagger: "Tagger", gold: Sequence[Document]) -> Predictions:
-    from lowres_ner.corpus.same_text import text_hash
-
-    hashes = tagger.manifest.text_hashes
-    if seen := sum(text_hash(tagger.language, tagger.script, document.text) in hashes for document in gold):
-        log.warning(
-            "%d of the %d gold texts were in the model's training or validation data, which flatters it.",
-            seen,
-            len(gold),
-        )
-    tagged = list(tagger.pipe(gold, any_script=True))
-    return Predictions(tagged, tagged)
-
-
-def _warn_of_other_types(gold: Sequence[Document], predicted: Sequence[Document], tagger: "Tagger | None") -> None:
-    wanted, given = ({span.label for document in side for span in document.entities} for side in (gold, predicted))
-    if not wanted:
-        log.warning("the gold file has no entity, so every score is 0.")
-    elif tagger and (unknown := wanted - set(tagger.schema.labels)):
-        log.warning("the model does not know the gold types %s, so it misses them.", ", ".join(sorted(unknown)))
-    elif given and not given & wanted:
-        names = (", ".join(sorted(side)) for side in (given, wanted))
-        log.warning("the predicted types (%s) and the gold types (%s) have none in common.", *names)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lowres_ner.corpus.locating import CorpusLike
 from lowres_ner.corpus.reading import read
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
@@ -11,7 +12,7 @@ from lowres_ner.projection.table import read_translations
 
 
 def project(
-    file: StrPath,
+    file: CorpusLike,
     *,
     model: StrPath | None = None,
     translations: StrPath | None = None,
@@ -24,7 +25,7 @@ def project(
     """Translate a labelled corpus. A record is kept only if all its entities are found in its translation.
 
     Args:
-        file: The labelled corpus.
+        file: The labelled corpus, as a file or as documents.
         model: A transformers translation model, as a Hub id or a folder.
         translations: A file of your own translations, in place of `model`.
         source: The model's code for the corpus's language.
