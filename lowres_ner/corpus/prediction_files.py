@@ -117,7 +117,8 @@ def _onto(gold: Sequence[Document], predicted: Sequence[Document], where: str) -
         odd = max(gold, predicted, key=len)[len(moved)]
         raise DataError(
             f"this has {len(predicted)} records and the gold corpus has {len(gold)}. Record {len(moved) + 1} "
-            f"({odd.source or 'in memory'}, {quote(odd.text)}) has no partner. Give one prediction for each gold record.",
+            f"({odd.source or 'in memory'}, {quote(odd.text)}) has no partner. "
+            "Give one prediction for each gold record.",
             where,
         )
     return moved
@@ -136,8 +137,8 @@ def _move(gold: Document, predicted: Document, number: int) -> Document:
             for side, places in ((gold, here), (predicted, there))
         )
         raise DataError(
-            f"record {number} is not the text of gold record {number} ({gold.source or 'in memory'}): after {same} like "
-            f"characters it has {found} where the gold has {wanted}. Tag the gold texts, in order.",
+            f"record {number} is not the text of gold record {number} ({gold.source or 'in memory'}): after "
+            f"{same} like characters it has {found} where the gold has {wanted}. Tag the gold texts, in order.",
             predicted.source,
         )
     spans = []
