@@ -1,6 +1,6 @@
 """What each way of cutting Tibetan syllables allows, and the CRF's exact F1. Writes results/tibetan.json.
 
-The four texts of the Classical Tibetan corpus under LOWRES_NER_DATA are joined and split 8:1:1. It takes a minute.
+The four texts of the Classical Tibetan corpus under LOWRES_NER_DATA are joined and split 8:1:1. It takes two minutes.
 """
 
 import os
@@ -44,16 +44,23 @@ def limits(language, documents):
     }
 
 
+def crf_f1(language, splits):
+    with tempfile.TemporaryDirectory() as folder:
+        tagger = lowres_ner.load(
+            lowres_ner.run(lang=language, recipe="crf", data=splits, out=Path(folder, "run")).folder
+        )
+    return {
+        name: round(100 * score(part, list(tagger.pipe(part, any_script=True)), language)["f1"], 1)
+        for name, part in (("valid", splits.valid), ("test", splits.test))
+    }
+
+
 if __name__ == "__main__":
     texts = sorted(Path(os.environ["LOWRES_NER_DATA"], "tibetan-classical-propn").glob("*.txt"))
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder, "corpus.conll")
         corpus.write_text("\n".join(path.read_text(encoding="utf-8") for path in texts), encoding="utf-8")
         splits = load_splits(TIBETAN, corpus, seed=0)
-        tagger = lowres_ner.load(lowres_ner.run(lang="bo", recipe="crf", data=splits, out=Path(folder, "run")).folder)
-    f1 = {
-        name: round(100 * score(part, list(tagger.pipe(part, any_script=True)), TIBETAN)["f1"], 1)
-        for name, part in (("valid", splits.valid), ("test", splits.test))
-    }
     validation = {name: limits(language, splits.valid) for name, language in SPLITTERS.items()}
+    f1 = {f"version {version}": crf_f1(TIBETAN.at_version(version), splits) for version in (1, 2)}
     save("tibetan", {"validation": validation, "crf_f1": f1})

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Container
 from functools import cache, lru_cache
 
@@ -32,6 +33,8 @@ _ADDRESS = re.compile(
     r"|(?:[a-z0-9-]++\.){1,4}(?:com|org|net|edu|gov|info|cn|kz|mn|ru)\b(?:/[!-~]*+)?)"
 )
 
+# One search of a long text would hold up every other thread, so words are counted a block at a time.
+_BLOCK = re.compile(r"(?s).{1,20000}\S{0,2000}")
 _ANY = r"[\p{L}--[\p{Common}\p{Inherited}]]"
 _LETTER = compile_pattern(_ANY)
 _LOWER_CASE_WORD = compile_pattern(r"(?<![\w'’\p{Cf}-])[\p{Latin}&&\p{Ll}]{2}")
@@ -105,22 +108,28 @@ def detect_script(text: str, own: Container[str] = (), prefer: str | None = None
     # A text that opens with a plain word is more than an address.
     if alone and (code != "Latn" or text.partition(" ")[0].isalpha()):
         return code
-    if found := addresses(text):
-        text = Rewritten(text).edited([(start, end, " ") for start, end in found]).text
+    blocks = (_without_addresses(block[0]) for block in _BLOCK.finditer(text))
     if alone:
-        return code if _LETTER.search(text) else None
-    votes: dict[str, float] = {}
-    latin = 0
-    while letter := _LETTER.search(text):
-        code = script_of(letter[0])
-        rest, words = _runs(code).subn(" ", text)
-        if code == "Latn":
-            latin = words
-            votes[code] = 0.2 * words + 0.8 * len(_LOWER_CASE_WORD.findall(text))
-        else:
-            votes[code] = words * (3 if code == prefer else 2 if code in own else 1)
-        text = rest
-    if "Latn" in own and latin and not any(code in own for code in votes if code != "Latn"):
+        return code if any(map(_LETTER.search, blocks)) else None
+    words: Counter[str] = Counter()
+    lower_case = 0
+    for block in blocks:
+        while letter := _LETTER.search(block):
+            code = script_of(letter[0])
+            if code == "Latn":
+                lower_case += len(_LOWER_CASE_WORD.findall(block))
+            block, count = _runs(code).subn(" ", block)
+            words[code] += count
+    votes: dict[str, float] = {
+        code: count * (3 if code == prefer else 2 if code in own else 1) for code, count in words.items()
+    }
+    if "Latn" in words:
         # Against foreign scripts alone, the names are the language's own.
-        votes["Latn"] = 2 * latin
+        only_own = "Latn" in own and not any(code in own for code in words if code != "Latn")
+        votes["Latn"] = 2 * words["Latn"] if only_own else 0.2 * words["Latn"] + 0.8 * lower_case
     return max(votes, key=votes.__getitem__, default=None)
+
+
+def _without_addresses(text: str) -> str:
+    found = addresses(text)
+    return Rewritten(text).edited([(start, end, " ") for start, end in found]).text if found else text

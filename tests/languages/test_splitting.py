@@ -111,6 +111,7 @@ def test_trimming_takes_only_sentence_punctuation_and_blanks(code, text, kept):
         ("mn", "\ue2c1\ue27f\ue317", "Mong"),
         ("und", "東京に住んでいます", "Hani"),
         ("und", "ᚠᚢᚦ", "Zzzz"),
+        pytest.param("ug", "Мән ишлитимән " * 2000 + "ئۇ كەلدى www.example.org " * 2001, "Arab", id="long"),
     ],
 )
 def test_the_script_is_that_of_the_whole_document(code, text, script):
