@@ -11,7 +11,7 @@ from lowres_ner.plugin import InputFile, Language
 from lowres_ner.text import Document, Source
 from lowres_ner_documents import notes, quality
 
-MAX_BYTES, MAX_NESTING = 200_000_000, 250
+MAX_BYTES, MAX_NESTING, MAX_CELLS = 200_000_000, 250, 2_000_000
 _MAX_SPAN = 64  # Word's own limit on a table's columns is 63.
 _SAMPLE = 500_000  # Characters enough to tell a legacy font by. The check takes 100 bytes for each.
 Row = list[range]
@@ -39,7 +39,7 @@ class Flow:
         self.left_out: Counter[str] = Counter()
         self.notes: list[str] = []
         self.current: Paragraph | None = None
-        self._size = 0
+        self._size = self._cells = 0
 
     def paragraph(self) -> Paragraph:
         """The current paragraph, which is begun if there is none."""
@@ -82,7 +82,11 @@ class Flow:
 
     def add_cell(self, row: Row, first: int, columns: int = 1) -> None:
         """End a cell that began with paragraph number `first`."""
-        row += [range(first, self.end_paragraph())] * min(max(columns, 1), _MAX_SPAN)
+        columns = min(max(columns, 1), _MAX_SPAN)
+        row += [range(first, self.end_paragraph())] * columns
+        self._cells += columns
+        if self._cells > MAX_CELLS:
+            raise DataError(f"its tables have over {MAX_CELLS:,} cells. Split it.", self.source)
 
     def check_nesting(self, depth: int) -> None:
         if depth > MAX_NESTING:

@@ -11,7 +11,7 @@ log = logging.getLogger("lowres_ner")
 HIDDEN, COMMENT, DELETED = "character(s) of hidden text", "comment(s)", "tracked deletion(s)"
 PICTURE, EMBEDDED, ATTACHMENT = "picture(s)", "embedded file(s)", "attachment(s)"
 COVERED = (
-    "a filled shape is drawn over its text, and only the laid-out page shows what that hides. "
+    "a filled shape or picture lies over its text, and only the laid-out page shows what that hides. "
     "Save it as a PDF, or delete the shape and the text under it."
 )
 _ADVICE = {

@@ -22,6 +22,8 @@ from lowres_ner_documents.markup import rtf_tables
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.S)
 _FONT = re.compile(rb"\\f(\d{1,9})[^;]{0,200}?\\fcharset(\d{1,3})")
 _COLOUR = re.compile(rb"\\red(\d{1,3})\s*\\green(\d{1,3})\s*\\blue(\d{1,3})")
+_RECTANGLE = re.compile(rb"shapeType\}\s*\{\\sv [12]\}")
+_SEE_THROUGH = re.compile(rb"\\shptxt|\\shpfblwtxt1|fillOpacity|fFilled\}\s*\{\\sv 0|fBehindDocument\}\s*\{\\sv 1")
 _CHARACTERS = specialchars | {"zwj": "\u200d", "zwnj": "\u200c", "-": "", "_": "-"}
 _PARAGRAPH_ENDS = {"par", "sect", "page", "nestcell", "\n", "\r"}
 # Groups whose text is shown, but not as a part of the paragraph that they are in.
@@ -52,6 +54,13 @@ def read_rtf(content: bytes, flow: Flow) -> None:
     except (UnicodeError, LookupError) as error:
         message = "its text is not in the character set that it declares. Save it again, as .docx."
         raise DataError(message, flow.source) from error
+
+
+def _blacks_out(shape: bytes) -> bool:
+    """Whether a shape is a filled, empty rectangle in front of the text, and thicker than a ruled line."""
+    top, bottom = (re.search(rb"\\shp%s(-?\d{1,9})" % side, shape) for side in (b"top", b"bottom"))
+    thick = top and bottom and int(bottom[1]) - int(top[1]) >= 100
+    return bool(thick and b"\\shpwr3" in shape and _RECTANGLE.search(shape) and not _SEE_THROUGH.search(shape))
 
 
 def _is_utf8(content: bytes) -> bool:
@@ -148,6 +157,8 @@ class _Reader:
         elif group.name == "colortbl":
             entries = map(_COLOUR.search, self._content[group.start : self._place].split(b";", 10_000))
             self._colours = {n: lightness(*map(int, entry.groups())) for n, entry in enumerate(entries) if entry}
+        elif group.name == "shp" and _blacks_out(self._content[group.start : self._place]):
+            raise DataError(notes.COVERED, self._flow.source)
         elif group.name in _ASIDES:
             self._flow.current = group.resume
             self._flow.add_gap()

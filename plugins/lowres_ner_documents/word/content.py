@@ -14,6 +14,7 @@ from lowres_ner_documents.flow import Flow, Row, whole_number
 from lowres_ner_documents.package import Package
 from lowres_ner_documents.word import drawings, runs, tables
 from lowres_ner_documents.word.formatting import Formatting
+from lowres_ner_documents.word.pictures import is_opaque
 from lowres_ner_documents.word.styles import Styles, value
 from lowres_ner_documents.word.template import PictureSlot, Template, TextSlot
 
@@ -44,7 +45,7 @@ class Content:
         self.links = file.package.links(part)
         self.template: Template = []
         self.runs = runs.Runs(file.flow, self.template, file.notes)
-        self._in_paragraph = False
+        self._in_paragraph = self._beside_text = False
 
     def add(self, element: Element, look: Appearance, properties: str = "") -> None:
         """`properties` is the XML of the formatting of the run that the element is in."""
@@ -96,7 +97,9 @@ class Content:
         if not nested:
             self.template.append("<w:p>" + self._xml(properties, self._file.section_xml(element.find("pPr/sectPr"))))
         self._in_paragraph = True
+        has_text = element.find("r/t") is not None
         for child in element:
+            self._beside_text = has_text
             self.add(child, look)
         if not nested:
             self.template.append("</w:p>")
@@ -139,15 +142,17 @@ class Content:
         if shape.hidden or look.hidden or self.runs.in_field_code:
             self._flow.add("" if shape.text_box is None else "".join(shape.text_box.itertext()), visible=False)
             return
-        if shape.blacks_out:
-            raise DataError(notes.COVERED, self._flow.source)
         self._file.shape_count += 1
+        linked = self.links.get(shape.image or "")
+        picture = PictureSlot(shape, linked[1], self._file.shape_count) if linked else None
+        over_text = shape.is_strip and self._beside_text and not shape.word_art
+        if shape.blacks_out or (over_text and (is_opaque(self._file.package, picture) if picture else shape.fill)):
+            raise DataError(notes.COVERED, self._flow.source)
         if shape.in_front and (shape.image or shape.fill):
             self._flow.notes.append("A picture or box floats over the text. Any text that it covers was read too.")
         if shape.image:
             self._flow.left_out[notes.PICTURE] += 1
-            if shape.image in self.links:
-                self.template.append(PictureSlot(shape, self.links[shape.image][1], self._file.shape_count))
+            self.template += [picture] if picture else []
             if shape.anchor is None:
                 self._flow.add_gap()
         if (content := self._shape_text(shape)) is not None:

@@ -14,6 +14,7 @@ _VML_SHAPES = ("shape", "rect", "roundrect", "oval")
 _NAMED = {"black": "000000", "tx1": "000000", "dk1": "000000", "white": "FFFFFF", "bg1": "FFFFFF", "lt1": "FFFFFF"}
 _OTHER_COLOUR = "4472C4"
 _MIN_COVER = 5 * _EMU_A_POINT  # A thinner shape is a ruled line.
+_MAX_PATCH, _OFF_PAGE = 45 * _EMU_A_POINT, 1200 * _EMU_A_POINT
 _MAIN = "http://schemas.openxmlformats.org/drawingml/2006"
 _SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 NAMESPACES = (
@@ -38,6 +39,11 @@ class Shape:
     part: str | None = None
 
     @property
+    def is_strip(self) -> bool:
+        """Whether it lies in front of the text and is no taller than a few lines."""
+        return self.in_front and _MIN_COVER <= self.height <= _MAX_PATCH
+
+    @property
     def blacks_out(self) -> bool:
         """Whether it is an opaque patch over the text, of the kind that people draw to hide something."""
         if not (self.in_front and self.fill and min(self.width, self.height) >= _MIN_COVER) or self.image:
@@ -56,6 +62,8 @@ def shapes(drawing: Element) -> Iterator[Shape]:
     """The shapes of a <w:drawing>, <w:pict> or <w:object>."""
     found = list(_find(drawing, ("wsp", "pic", "chart", "relIds", *_VML_SHAPES)))
     anchor = drawing.find("anchor")
+    offsets = [whole_number(offset.text) for offset in drawing.iterfind("anchor/*/posOffset")]
+    off_page = any(not -_OFF_PAGE / 2 < offset < _OFF_PAGE for offset in offsets)
     for shape in found:
         if shape.tag in _VML_SHAPES:
             yield _vml_shape(shape)
@@ -68,7 +76,8 @@ def shapes(drawing: Element) -> Iterator[Shape]:
             height,
             anchor=anchor if len(found) == 1 else None,
             in_front=drawing.find("anchor/wrapNone") is not None and value(drawing, "anchor", "behindDoc") != "1",
-            hidden=bool({value(drawing, "*/docPr", "hidden"), value(shape, "cNvPr", "hidden")} & {"1", "true"}),
+            hidden=off_page
+            or bool({value(drawing, "*/docPr", "hidden"), value(shape, "cNvPr", "hidden")} & {"1", "true"}),
             fill=_fill(shape),
             text_box=shape.find("txbx/txbxContent"),
             image=value(shape, "blipFill/blip", "embed") or value(shape, "spPr/blipFill/blip", "embed"),

@@ -6,20 +6,17 @@ import zipfile
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape, quoteattr
 
-from lowres_ner.errors import DataError, needs_extra
+from lowres_ner.errors import DataError
 from lowres_ner.files import printable
 from lowres_ner.plugin import Language, Picture, RedactedText
 from lowres_ner_documents.flow import Flow
 from lowres_ner_documents.redacting import check_unchanged, preview
 from lowres_ner_documents.word import drawings
+from lowres_ner_documents.word.pictures import shown_pixels
 from lowres_ner_documents.word.reading import DocxFile, read_docx
 from lowres_ner_documents.word.template import PictureSlot, TextSlot
-
-if TYPE_CHECKING:
-    from PIL import Image
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
@@ -53,28 +50,12 @@ def pictures(path: Path, _: Language) -> Iterator[Picture]:
         original = read_docx(file, Flow(printable(path)), keep_templates=True)
         for template in original.templates.values():
             for slot in template:
-                if isinstance(slot, PictureSlot) and (image := _image(original, slot)):
+                if isinstance(slot, PictureSlot) and (image := shown_pixels(original.package, slot)):
                     yield Picture(slot.id, None, preview(image))
 
 
 def _squeezed(text: str) -> str:
     return "".join(_NOT_XML.sub("", text).split())
-
-
-def _image(original: DocxFile, slot: PictureSlot) -> "Image.Image | None":
-    """The pixels that the page shows, without metadata or what was cropped away. None if they cannot be read."""
-    with needs_extra("documents"):
-        from PIL import Image
-    try:
-        with original.package.open(slot.part, counted=False) as stream:
-            image = Image.open(stream, formats=("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP"))
-            left, top, right, bottom = slot.shape.crop
-            width, height = image.size
-            shown = image.crop((left * width, top * height, (1 - right) * width, (1 - bottom) * height))
-            pixels = shown.convert("RGBA" if image.has_transparency_data else "RGB")
-            return Image.frombytes(pixels.mode, pixels.size, pixels.tobytes()) if min(pixels.size) else None
-    except Exception:  # Pillow raises all kinds on a damaged picture.
-        return None
 
 
 def _pieces(slot: TextSlot, text: RedactedText, ends: list[int]) -> Iterator[tuple[str, bool]]:
@@ -129,7 +110,7 @@ def _parts(original: DocxFile, text: RedactedText, keep: Collection[str]) -> Ite
                 pieces.append(slot)
             elif isinstance(slot, TextSlot):
                 pieces.append(_text_xml(slot, text, ends))
-            elif slot.id in keep and (image := _image(original, slot)):
+            elif slot.id in keep and (image := shown_pixels(original.package, slot)):
                 image.save(data := io.BytesIO(), "PNG")
                 yield f"word/media/{slot.id}.png", data.getvalue()
                 links.append((slot.id, "image", f"media/{slot.id}.png"))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from lowres_ner_documents.appearance import BLACK, WHITE, Appearance, hex_lightness
+from lowres_ner_documents.appearance import BLACK, MAX_TINY_POINTS, WHITE, Appearance, hex_lightness
 from lowres_ner_documents.flow import whole_number
 
 _HIGHLIGHTS = {
@@ -12,6 +12,7 @@ _HIGHLIGHTS = {
     "darkMagenta": "800080", "darkRed": "800000", "darkYellow": "808000", "darkGray": "808080", "lightGray": "C0C0C0",
 }  # fmt: skip
 _THEME = {"background1": WHITE, "light1": WHITE, "text1": BLACK, "dark1": BLACK}
+_PAGE_TWIPS = 12_000  # A page's width, in twentieths of a point.
 _MIN_WIDTH_PERCENT, _MAX_STYLE_CHAIN = 10, 50
 
 
@@ -57,6 +58,18 @@ def with_run_properties(look: Appearance, properties: Element | None) -> Appeara
     return Appearance(hidden, size, colour, look.background, highlight)
 
 
+def _with_paragraph_properties(look: Appearance, properties: Element | None) -> Appearance:
+    """A paragraph may be pushed off the page, or have lines too low to show their letters."""
+    if properties is None:
+        return look
+    places = [value(properties, "ind", side) for side in ("left", "start", "right", "end")]
+    places += [value(properties, "framePr", axis) for axis in "xy"]
+    off_page = any(not -_PAGE_TWIPS < whole_number(place) < 2 * _PAGE_TWIPS for place in places)
+    exact = value(properties, "spacing", "lineRule") == "exact"
+    clipped = exact and 0 < whole_number(value(properties, "spacing", "line")) <= 20 * MAX_TINY_POINTS
+    return replace(look, hidden=look.hidden or off_page or clipped, background=shading(properties, look.background))
+
+
 class Styles:
     """A file's styles.xml."""
 
@@ -79,14 +92,12 @@ class Styles:
     def _styled(self, look: Appearance, kind: str, name: str | None) -> Appearance:
         if (key := (look, kind, name)) not in self._resolved:
             for style in self.chain(kind, name):
-                look = replace(look, background=shading(style.find("pPr"), look.background))
-                look = with_run_properties(look, style.find("rPr"))
+                look = with_run_properties(_with_paragraph_properties(look, style.find("pPr")), style.find("rPr"))
             self._resolved[key] = look
         return self._resolved[key]
 
     def paragraph(self, look: Appearance, properties: Element | None) -> Appearance:
-        look = self._styled(look, "paragraph", value(properties, "pStyle"))
-        return look if properties is None else replace(look, background=shading(properties, look.background))
+        return _with_paragraph_properties(self._styled(look, "paragraph", value(properties, "pStyle")), properties)
 
     def run(self, look: Appearance, properties: Element | None) -> Appearance:
         return with_run_properties(self._styled(look, "character", value(properties, "rStyle")), properties)

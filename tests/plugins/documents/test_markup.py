@@ -179,6 +179,11 @@ REFUSED = {
     "not a whole RTF": rtf("Dolma")[:-1],
     "character set that it declares": r"{\rtf1\ansicpg99999 \'c0}",
     "UTF-8, which it does not declare": rtf(SENTENCE),
+    "lies over its text": rtf(r"a{\shp{\*\shpinst\shptop0\shpbottom280\shpwr3{\sp{\sn shapeType}{\sv 1}}}}"),
+    "filled shape": odt(
+        '<p>a<rect style-name="A" width="2cm" height="5mm"/></p>',
+        '<style name="A" family="graphic"><graphic-properties wrap="run-through"/></style>',
+    ),
     "not in UTF-8": b"<html>\xc0\xe9",
     "not a whole mail": bytes(mail("a", "b"))[:-30],
     "encrypted": "MIME-Version: 1.0\nContent-Type: multipart/encrypted; boundary=a\n\n--a\n\nb\n--a--",
@@ -187,6 +192,10 @@ REFUSED = {
     "nested over 250 levels deep.": rtf("{" * 999),
     "nested over 250 levels deep": page("<div>" * 9999),
     "nested over 250 levels": odt("<span>" * 999),
+    "over 2,000,000 cells": odt(
+        "<table><table-row>" + '<table-cell number-columns-repeated="999"/>' * 32_000 + "</table-row></table>"
+    ),
+    "over 2,000,000 tags": page("<b>" * 2_000_001),
     "header has over": "MIME-Version: 1.0\nFrom: " + "a " * 20_000 + "\n\nb",
 }
 

@@ -1,7 +1,10 @@
+import io
 import zipfile
+from contextlib import nullcontext
 
 import docx
 import pytest
+from PIL import Image
 
 from lowres_ner.errors import DataError
 
@@ -49,6 +52,8 @@ HIDDEN = {
     "black in a black cell": (table(paragraph(run("Tashi", '<w:color w:val="000000"/>')), cell=BLACK), {}),
     "no fill": (paragraph(run("Tashi", "<w14:textFill><w14:noFill/></w14:textFill>")), {}),
     "tiny": (paragraph(run("Tashi", '<w:sz w:val="2"/>')), {}),
+    "off the page": (paragraph(run("Tashi"), '<w:ind w:left="-20000"/>'), {}),
+    "clipped by its line": (paragraph(run("Tashi"), '<w:spacing w:line="14" w:lineRule="exact"/>'), {}),
     "hidden row": (table(SECRET, row="<w:hidden/>"), {}),
     "merged cell": (table(SECRET, cell="<w:vMerge/>"), {}),
     "deleted": (paragraph(f"<w:del>{run('Tashi')}</w:del>"), {}),
@@ -95,8 +100,17 @@ def test_white_text_on_dark_shading_is_read(write_docx, read):
 
 
 def test_a_patch_drawn_over_the_text_is_refused_since_what_it_hides_is_unknown(write_docx, read):
-    with pytest.raises(DataError, match=r"a filled shape is drawn over its text.*Save it as a PDF"):
+    with pytest.raises(DataError, match=r"lies over its text.*Save it as a PDF"):
         read(write_docx(SECRET + shape('fillcolor="black" style="position:absolute;width:60pt;height:14pt"')))
+
+
+@pytest.mark.parametrize("opacity", [0, 255])
+def test_a_strip_of_picture_over_a_line_is_refused_only_if_it_is_opaque(write_docx, read, opacity):
+    Image.new("RGBA", (9, 3), (0, 0, 0, opacity)).save(png := io.BytesIO(), "PNG")
+    strip = '<x:shape style="position:absolute;width:60pt;height:14pt"><x:imagedata r:id="image"/></x:shape>'
+    path = write_docx(paragraph(f"{run('Dolma')}<w:r><w:pict>{strip}</w:pict></w:r>"), image=png.getvalue())
+    with pytest.raises(DataError, match="lies over its text") if opacity else nullcontext():
+        assert read(path).text == "Dolma"
 
 
 @pytest.mark.parametrize(
