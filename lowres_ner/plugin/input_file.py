@@ -12,12 +12,10 @@ from typing import IO, cast
 
 from lowres_ner.errors import DataError
 from lowres_ner.files import StrPath, printable
-from lowres_ner.plugin.decoding import check_text, decode, find_damage, numbered_lines, unchecked_lines
+from lowres_ner.plugin.decoding import check_text, decode, find_damage, unchecked_lines
 from lowres_ner.plugin.findings import Finding, Level, Report
 from lowres_ner.plugin.language import Language
 from lowres_ner.text import Source
-
-__all__ = ["MAX_DOCUMENT", "InputFile", "check_text", "decode", "numbered_lines", "read_text"]
 
 MAX_DOCUMENT, MAX_TOKENS = 20_000_000, 5_000_000
 MAX_WHOLE_FILE = 500_000_000

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 
 import lowres_ner
 from lowres_ner.errors import needs_extra, unknown
+from lowres_ner.files import StrPath
 from lowres_ner.plugin import EntityType
 
 with needs_extra("presidio"):
@@ -31,18 +31,18 @@ def _presidio_name(entity_type: EntityType) -> str:
 class LowresNerRecognizer(EntityRecognizer):
     """Finds a tagger's entities for Presidio.
 
-    `model` is whatever `lowres_ner.load` takes, or a loaded tagger. `language` is the code under which the analyser
+    `model` is a run, a model folder, a Hub id or a loaded tagger. `language` is the code under which the analyser
     asks for it, by default the model's own. `entity_names` maps the model's types to Presidio's names, where the
     defaults do not suit: PERSON, LOCATION, ORGANIZATION and DATE_TIME, and for any other type its own name.
     """
 
     def __init__(
         self,
-        model: str | os.PathLike[str] | lowres_ner.Tagger,
+        model: StrPath | lowres_ner.Tagger,
         language: str | None = None,
         entity_names: Mapping[str, str] | None = None,
     ) -> None:
-        self.tagger = lowres_ner.load(model) if isinstance(model, str | os.PathLike) else model
+        self.tagger = lowres_ner.load(model)
         self.entity_names = {known.name: _presidio_name(known) for known in self.tagger.schema.types}
         for label, name in (entity_names or {}).items():
             if label not in self.entity_names:

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import lowres_ner
-from lowres_ner.errors import LowresNerError, UsageError, needs_extra
+from lowres_ner.errors import UsageError, needs_extra
+from lowres_ner.files import StrPath
 
 with needs_extra("spacy"):
     from spacy.language import Language
     from spacy.tokens import Doc, Span
-    from spacy.util import filter_spans, minibatch, raise_error
+    from spacy.util import minibatch, raise_error
 
 FACTORY = "lowres_ner"
 SCORE = "lowres_ner_score"
@@ -26,10 +27,10 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 
 class EntityTagger:
-    """The component. `model` is whatever `lowres_ner.load` takes, or a loaded tagger."""
+    """The component. `model` and `lang` are those of `lowres_ner.load`."""
 
-    def __init__(self, name: str = FACTORY, model: str | os.PathLike[str] | lowres_ner.Tagger | None = None) -> None:
-        self.name, self.model = name, model
+    def __init__(self, name: str, model: StrPath | lowres_ner.Tagger | None, lang: str | None = None) -> None:
+        self.name, self.model, self.lang = name, model, lang
         self._on_error: ErrorHandler = raise_error
         Span.set_extension(SCORE, default=None, force=True)
 
@@ -39,7 +40,7 @@ class EntityTagger:
         if self.model is None:
             raise UsageError('the component has no model. Add it with config={"model": "runs/ug"}.')
         if isinstance(self.model, str | os.PathLike):
-            self.model = lowres_ner.load(self.model)
+            self.model = lowres_ner.load(self.model, self.lang)
         return self.model
 
     @property
@@ -53,14 +54,11 @@ class EntityTagger:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         """Tag a batch at a time. A text that the model cannot read goes to the pipeline's error handler."""
         for batch in minibatch(docs, size=batch_size):
-            errors: list[LowresNerError] = []
-            texts = [lowres_ner.Document(doc.text, id=index) for index, doc in enumerate(batch)]
-            tagged = {document.id: document for document in self.tagger.pipe(texts, on_error=errors.append)}
-            for index, doc in enumerate(batch):
-                if index in tagged:
-                    yield _set_entities(doc, tagged[index].entities)
+            for doc, tagged in zip(batch, self.tagger.pipe([doc.text for doc in batch], on_error="yield"), strict=True):
+                if isinstance(tagged, Exception):
+                    self._on_error(self.name, self, [doc], tagged)
                 else:
-                    self._on_error(self.name, self, [doc], errors.pop(0))
+                    yield _set_entities(doc, tagged.entities)
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
         self._on_error = error_handler
@@ -71,8 +69,9 @@ class EntityTagger:
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Copy the model into the saved pipeline, so that it needs nothing outside itself."""
         target = Path(path, _MODEL_FOLDER)
-        if (source := self.tagger.folder) is None:
-            raise UsageError("this tagger was not loaded from a folder, so it cannot be saved with a pipeline.")
+        if (source := self.tagger.folder) is None:  # Another project's classifier, which the config names.
+            shutil.rmtree(target, ignore_errors=True)
+            return
         if target.resolve() == source.resolve():
             return
         # A whole copy comes first, so that a full disk leaves an earlier model as it was.
@@ -83,32 +82,40 @@ class EntityTagger:
         scratch.replace(target)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> EntityTagger:
-        self.model = lowres_ner.load(Path(path, _MODEL_FOLDER).absolute())
+        saved = Path(path, _MODEL_FOLDER).absolute()
+        self.model = lowres_ner.load(saved) if saved.is_dir() else self.tagger
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Through __init__, so that another process also knows the score's extension.
-        return EntityTagger, (self.name, self.model), {"_on_error": self._on_error}
+        return EntityTagger, (self.name, self.model, self.lang), {"_on_error": self._on_error}
 
 
 @Language.factory(
     FACTORY,
-    default_config={"model": None},
+    default_config={"model": None, "lang": None},
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     retokenizes=True,
 )
-def make_component(nlp: Language, name: str, model: str | None) -> EntityTagger:
-    return EntityTagger(name, model)
+def make_component(nlp: Language, name: str, model: str | None, lang: str | None) -> EntityTagger:
+    return EntityTagger(name, model, lang)
 
 
-def add_tagger(nlp: Language, model: str | os.PathLike[str] | lowres_ner.Tagger, **placement: Any) -> EntityTagger:
+def add_tagger(
+    nlp: Language, model: StrPath | lowres_ner.Tagger, lang: str | None = None, **placement: Any
+) -> EntityTagger:
     """Add a tagger to a pipeline, and load it now.
 
-    `model` is whatever `lowres_ner.load` takes, or a loaded tagger. `placement` goes to `nlp.add_pipe`: `name`,
-    `first`, `before` or `after`.
+    Args:
+        nlp: The pipeline.
+        model: A run, a model folder, a Hub id or a loaded tagger.
+        lang: The language of the texts. Only a token classifier that was not trained here needs it.
+        placement: `name`, `first`, `before` or `after`, as for `nlp.add_pipe`.
     """
-    tagger = lowres_ner.load(model) if isinstance(model, str | os.PathLike) else model
-    component = nlp.add_pipe(FACTORY, config={"model": tagger.folder and str(tagger.folder)}, **placement)
+    tagger = lowres_ner.load(model, lang)
+    name = tagger.folder or tagger.manifest.recipe.get("encoder")
+    config = {"model": name and str(name), "lang": None if tagger.folder else tagger.language.code}
+    component = nlp.add_pipe(FACTORY, config=config, **placement)
     assert isinstance(component, EntityTagger)
     component.model = tagger
     return component
@@ -125,7 +132,7 @@ def _set_entities(doc: Doc, entities: Sequence[lowres_ner.Span]) -> Doc:
         spans.append(span)
     taken = {token.i for span in spans for token in span}
     kept = [span for span in (_span(doc, *place) for place in earlier) if taken.isdisjoint(range(span.start, span.end))]
-    doc.set_ents(filter_spans(spans + kept))
+    doc.set_ents(spans + kept)
     return doc
 
 

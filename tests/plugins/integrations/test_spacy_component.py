@@ -2,15 +2,12 @@ import pickle
 import shutil
 import subprocess
 import sys
-import tomllib
-from pathlib import Path
 
 import pytest
 
 import lowres_ner
 from lowres_ner import Document, Span
 from lowres_ner.errors import DataError
-from lowres_ner.plugin import Schema
 
 spacy = pytest.importorskip("spacy")
 from lowres_ner_integrations.spacy import add_tagger  # noqa: E402
@@ -26,16 +23,11 @@ def expected(documents):
     return [[(span.start, span.end, span.label) for span in document.entities] for document in documents]
 
 
-class Finds:
-    """A tagger that finds given words."""
-
-    folder, schema = None, Schema("", [])
-
-    def __init__(self, **words):
-        self.words = words
-
-    def __call__(self, text):
-        return Document(text, [Span(at := text.index(w), at + len(w), label, 0.5) for label, w in self.words.items()])
+def finding(nlp, **words):
+    """Add the component with a tagger that finds these words."""
+    component = nlp.add_pipe("lowres_ner")
+    component.model = lambda text: Document(text, [Span(at := text.index(w), at + len(w), t) for t, w in words.items()])
+    return component
 
 
 @pytest.fixture
@@ -77,7 +69,7 @@ def test_tokens_are_split_where_entities_need_it_and_other_annotations_stay():
     patterns = [{"label": "DAY", "pattern": "Monday", "id": "mon"}]
     nlp.add_pipe("entity_ruler").add_patterns([*patterns, {"label": "OLD", "pattern": "Dolma"}])
     nlp.add_pipe("span_ruler").add_patterns(patterns)
-    add_tagger(nlp, Finds(LOC="喀什市", ROAD="解放北路", PER="Dolma"))
+    finding(nlp, LOC="喀什市", ROAD="解放北路", PER="Dolma")
     doc = nlp(text := "住在喀什市解放北路了. Dolma left on Monday.")
     assert doc.text == text
     found = [(span.text, span.label_) for span in doc.ents]
@@ -88,7 +80,7 @@ def test_tokens_are_split_where_entities_need_it_and_other_annotations_stay():
 
 def test_a_parse_survives_the_splitting_of_its_tokens():
     nlp = spacy.blank("xx")
-    component = add_tagger(nlp, Finds(PER="Dolma", LOC="Lhasa"))
+    component = finding(nlp, PER="Dolma", LOC="Lhasa")
     words, heads, deps = ["Dolmas", "toLhasa", "Yes"], [1, 1, 2], ["nsubj", "ROOT", "ROOT"]
     doc = component(spacy.tokens.Doc(nlp.vocab, words, heads=heads, deps=deps))
     assert [(token.text, token.head.text, token.dep_) for token in doc] == [
@@ -116,11 +108,6 @@ def test_a_saved_pipeline_holds_its_model_and_may_be_saved_over_itself(crf, tagg
 
 
 def test_spacy_finds_the_factory_by_its_entry_point(nlp, tagged, tmp_path):
-    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))["project"]
-    (installed := tmp_path / "example-1.dist-info").mkdir()
-    (installed / "METADATA").write_text("Name: example\nVersion: 1\n")
-    target = project["entry-points"]["spacy_factories"]["lowres_ner"]
-    (installed / "entry_points.txt").write_text(f"[spacy_factories]\nlowres_ner = {target}\n")
     nlp.to_disk(tmp_path / "pipeline")
     code = "import spacy, sys; print(len(spacy.load('pipeline')(sys.stdin.buffer.read().decode()).ents))"
     found = subprocess.check_output([sys.executable, "-c", code], input=tagged[0].text.encode(), cwd=tmp_path)
