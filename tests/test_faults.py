@@ -127,7 +127,8 @@ def test_ctrl_c_while_files_move_into_a_folder_leaves_all_of_them(small_corpus, 
 def test_scratch_from_a_kill_needs_no_force(small_corpus):
     Path("out/.partial.files").mkdir(parents=True)
     lowres_ner.convert(small_corpus, "brat", "out")
-    assert {path.suffix for path in Path("out").iterdir()} <= {".txt", ".ann", ".conf"}
+    assert not list(Path().rglob(".partial.*"))
+    assert len(list(Path("out").glob("*.ann"))) == 100
 
 
 def test_force_never_deletes_what_the_command_did_not_write(trained, small_corpus):

@@ -27,6 +27,8 @@ def writing(where: StrPath) -> Iterator[None]:
     except LowresNerError:
         raise
     except Exception as error:
+        if any(part.startswith(PARTIAL) for part in Path(where).parts):
+            raise  # Whoever made this scratch knows the name that the user gave.
         # tokenizers and safetensors have the number in their message alone.
         told = re.search(r"\(os error (\d+)\)", str(error))
         if (code := int(told[1]) if told else getattr(error, "errno", None)) in _FULL:

@@ -37,7 +37,7 @@ def tag_into(tagger: Tagger, source: DocumentSource, sink: AbstractContextManage
 
 
 def _tagged(tagger: Tagger, source: DocumentSource, start: InputCursor, show_progress: bool) -> Iterator[Positioned]:
-    documents = (item for item in source.after(start) if tagger.accepts(item[1], source.on_error))
+    documents = source.after(start)
     results = _shared(tagger, documents) if cluster.size() > 1 else _alone(tagger, documents, source.is_stdin)
     with progress("Documents tagged", show=show_progress) as advance:
         for cursor, result in results:
@@ -50,7 +50,7 @@ def _tagged(tagger: Tagger, source: DocumentSource, start: InputCursor, show_pro
 
 def _shared(tagger: Tagger, documents: Iterator[Positioned]) -> _Results:
     def work(share: Sequence[Document]) -> list[Document | DataError]:
-        return list(tagger.pipe(share, any_script=True))
+        return list(tagger.pipe(share, on_error="yield"))
 
     while block := list(islice(documents, DOCUMENTS_PER_PROCESS * cluster.size())):
         results = cluster.shared_map(work, [document for _, document in block])
@@ -69,7 +69,7 @@ def _alone(tagger: Tagger, documents: Iterator[Positioned], live: bool) -> _Resu
                 return
 
     for first in documents:
-        for result in tagger.pipe(until_pause(first), any_script=True):
+        for result in tagger.pipe(until_pause(first), on_error="yield"):
             yield cursors.popleft(), result
         sys.stdout.flush()
 

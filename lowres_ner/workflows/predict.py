@@ -11,9 +11,8 @@ from lowres_ner.corpus.sinks import Destination, ErrorLog, open_sink
 from lowres_ner.corpus.writing import format_for
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language
-from lowres_ner.tagging.loading import load
+from lowres_ner.tagging.loading import Model, load
 from lowres_ner.tagging.streaming import tag_into
-from lowres_ner.tagging.tagger import Tagger
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Predicted:
 
 
 def predict(
-    model: StrPath | Tagger,
+    model: Model,
     files: Inputs | None = None,
     *,
     lang: str | Language | None = None,
@@ -48,7 +47,7 @@ def predict(
         force: Replace an earlier output, or an unfinished job on other input.
     """
     chosen, errors = format_for(out, to), ErrorLog()
-    tagger = model if isinstance(model, Tagger) else load(model)
+    tagger = load(model, lang, device=device)
     source = DocumentSource.of(files, tagger.language, format, errors)
     destination = Destination(None if out is None else Path(out), chosen, tagger.language, tagger.schema, force)
     job = {"model": tagger.version, "input": source.identity(), "--format": format}

@@ -141,3 +141,8 @@ def test_an_outputs_name_picks_its_format_and_a_misleading_one_is_pointed_out(cl
     assert (tmp_path / "a.conll").read_text().split() == source.read_text().split()
     assert "--to conll" in cli("convert", source, "--to", "jsonl", "--out", tmp_path / "b.conll").stderr
     assert cli("convert", source, "--to", "huggingface", "--out", tmp_path / "a.jsonl").stderr == ""
+
+
+def test_an_option_that_takes_one_value_is_not_given_twice(cli, save, corpus):
+    result = cli("convert", save("a.jsonl", corpus), "--to", "conll", "--to=csv")
+    assert result.exit_code == 2 and "--to is given 2 times" in result.stderr
