@@ -103,11 +103,11 @@ def test_the_command_transliterates_only_on_request(cli):
             ("--lang", "mn", "--to", "Cyrl"),
             "ном\nᠨᠣᠮ\n".encode(),
             1,
-            "stdin:2: this line is in the script Mong",
+            "stdin:2: this text is in the script Mong",
         ),
         (("--lang", "ug"), b"alma\n\xff\n", 1, "stdin:2: this is not UTF-8"),
         (("--lang", "ug", "--to", "Latin"), b"", 2, "Arab, Cyrl, Latn"),
-        (("--lang", "uig"), b"", 2, 'Did you mean "ug"'),
+        (("--lang", "uyghur"), b"", 2, 'Did you mean "ug"'),
     ],
 )
 def test_the_command_says_what_it_cannot_do(cli, arguments, typed, code, message):
