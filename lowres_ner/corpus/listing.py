@@ -66,7 +66,9 @@ def _walk(folder: Path, outputs: list[Path]) -> Iterator[Path]:
         refuse_half_written(parent)
     saved_tables = {path.parent for path in paths if path.suffix == ".arrow"}
     for path in paths:
-        if not path.is_file():
+        if path.is_dir() and not path.is_symlink():
+            yield path  # It may not be entered. Reading it fails with that cause, and the other files go on.
+        elif not path.is_file():
             log.warning("%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path)
         elif _is_own_page(path) or _is_stdout(path):
             outputs.append(path)

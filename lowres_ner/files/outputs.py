@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lowres_ner.errors import UsageError
 from lowres_ner.files.digests import digest_files
-from lowres_ner.files.guard import already_exists, existing_paths, lies_in, refuse_loss, refuse_overlap
+from lowres_ner.files.guard import MANIFEST, already_exists, existing_paths, lies_in, refuse_loss, refuse_overlap
 from lowres_ner.files.locks import locked, writing
 from lowres_ner.files.merging import NEW_FILES, finish_merge, is_half_written, merge
 from lowres_ner.files.paths import StrPath, is_stream, move, real_path, scratch_path, set_mode
@@ -79,7 +79,7 @@ def check_folder(
     if beside:  # The folder may hold an input, as long as that is not about to be replaced.
         replaced = {real_path(path / name) for name in earlier}
         read = [named for named in read if named.is_dir() or real_path(named) in replaced]
-    refuse_overlap(path, read, models)
+    refuse_overlap(path, read, [*models, path] if beside and (path / MANIFEST).is_file() else models)
     if add or is_half_written(path):
         return
     refuse_loss(path, foreign_files(path, earlier if beside else None))

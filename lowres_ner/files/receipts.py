@@ -112,7 +112,7 @@ def _is_private(folder: Path, *version: int) -> bool:
 
 
 def walk(folder: Path, passed_over: list[Path], _outputs: frozenset[Path] | None = None) -> Iterator[Path]:
-    """What a folder holds, in sorted order, without hidden files and without following links to folders.
+    """What a folder holds, in sorted order, without hidden files. A linked or closed folder is listed, not entered.
 
     The product's outputs go to `passed_over`. The folder itself is read even if it is one, since it was named.
     """
@@ -121,7 +121,7 @@ def walk(folder: Path, passed_over: list[Path], _outputs: frozenset[Path] | None
     for path in sorted(folder.iterdir()):
         if is_hidden(path):
             continue
-        if not path.is_dir() or path.is_symlink():
+        if not path.is_dir() or path.is_symlink() or not os.access(path, os.R_OK | os.X_OK):
             single = path.name in receipt.single_files and receipt.vouches_for(folder, path.name)
             if single or path in outputs:
                 passed_over.append(path)

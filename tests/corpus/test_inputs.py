@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -136,3 +137,18 @@ def test_private_outputs_and_the_products_pages_are_never_inputs(save, tmp_path)
     assert list_files([tmp_path / "a.txt", *tmp_path.glob("safe*"), *tmp_path.glob("*/*.txt")]) == [tmp_path / "a.txt"]
     with pytest.raises(DataError, match="this is an output of lowres-ner"):
         texts(tmp_path / "safe.private")
+
+
+def test_a_folder_that_may_not_be_entered_is_named_and_the_rest_is_read(save, tmp_path, monkeypatch):
+    closed, iterdir, errors = save("closed/a.txt", "a").parent, Path.iterdir, []
+    save("z.txt", "z")
+
+    def guarded(path):  # Root may enter anywhere.
+        if path == closed:
+            raise PermissionError(13, "Permission denied", str(path))
+        return iterdir(path)
+
+    monkeypatch.setattr("os.access", lambda path, mode: path != closed)
+    monkeypatch.setattr(Path, "iterdir", guarded)
+    assert texts(tmp_path, on_error=errors.append) == ["z"]
+    assert list(map(str, errors)) == [f"{closed}: this cannot be read (Permission denied)."]

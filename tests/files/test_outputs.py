@@ -73,6 +73,12 @@ def test_no_folder_replaces_an_input_even_one_that_the_product_wrote(beside):
             write_folder("out", NEW, [named], force=True, beside=beside)
 
 
+def test_no_files_are_put_beside_those_of_a_model():
+    put("model", {"lowres_ner.json": "{}"})
+    with pytest.raises(UsageError, match="inside the model"):
+        write_folder("model", NEW, beside=True, force=True)
+
+
 def test_force_replaces_an_earlier_output_whole():
     write_folder("out", OLD)
     with pytest.raises(UsageError, match="already exists"):
