@@ -18,8 +18,8 @@ from recording import save
 
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.plugin import registry
-from lowres_ner.plugin.recipes import resolve_recipe
-from lowres_ner.runs.preparing import prepare
+from lowres_ner.runs.preparing import plan_job
+from lowres_ner.runs.request import Request
 from lowres_ner.text import spans_to_tags
 
 RECORDS = 160
@@ -34,20 +34,17 @@ def sample():
 
 def ours(splits, records) -> float:
     from lowres_ner.encoding.examples import examples
-    from lowres_ner.transformer.training.learner import Learner
+    from lowres_ner.transformer.training.fine_tuning import FineTuning
     from lowres_ner.transformer.training.loop import Trainer
-    from lowres_ner.transformer.training.objectives import gold_tags
-    from lowres_ner.transformer.training.plan import items_of
+    from lowres_ner.transformer.training.plan import windows_of
 
-    job = prepare(language, splits, (), resolve_recipe(encoder="mbert"), None)
-    learner = Learner(job.corpus, job.recipe)
-    schedule = learner.schedule
-    lessons = gold_tags(examples(records, language, job.script), job.corpus, job.recipe, schedule.mention_swap)
-    (steps,) = learner.plan(lessons, replace(schedule, epochs=1))
-    # As many rows are trainable as in a whole run.
-    whole = learner.plan(gold_tags(learner.labelled, job.corpus, job.recipe, schedule.mention_swap), schedule)
-    with learner.rows_in_use({id for item in items_of([steps, *whole]) for id in item.window.ids}):
-        trainer = Trainer(learner.model, job.recipe.train, schedule.rate, job.recipe.seed)
+    job = plan_job(Request(language, "mbert", splits, recipe="full"))
+    tuning = FineTuning(job.corpus, job.recipe)
+    whole = tuning.plan()  # As many rows are trainable as in a whole run.
+    tuning.examples, tuning.schedule = examples(records, language, job.script), replace(tuning.schedule, epochs=1)
+    (steps,) = tuning.plan()
+    with tuning.rows_in_use({id for example in windows_of([steps, *whole]) for id in example.window.ids}):
+        trainer = Trainer(tuning.model, job.recipe.train, tuning.schedule.rate, job.recipe.seed)
         started = time.perf_counter()
         for number, step in enumerate(steps):
             trainer.step(step, number, len(steps))

@@ -44,7 +44,9 @@ def command(settings: tuple[str, ...], format_name: str | None, **arguments: Any
 
 
 def summarise(result: "RunResult") -> None:
+    from lowres_ner.redaction.types import describe_types
     from lowres_ner.report.summary import advice, score_lines
+    from lowres_ner.tagging.loading import describe
 
     if cluster.rank():
         return
@@ -52,5 +54,6 @@ def summarise(result: "RunResult") -> None:
         click.echo(line)
     for line in advice(result.metrics):
         log.warning("%s", line)
+    log.info("%s", describe_types(describe(result).label_schema))
     click.echo(f"Report: {result.folder / 'report.html'}")
     click.echo(f"Tag with: lowres-ner predict --model {shlex.quote(result.folder.as_posix())} FILE")

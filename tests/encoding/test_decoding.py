@@ -49,3 +49,26 @@ def test_a_span_with_a_doubtful_edge_falls_under_the_threshold():
 
 def test_a_text_with_no_entity_gives_none():
     assert decode(np.array([[1.0, 0, 0, 0, 0]]), [words(1)], LABELS, 0) == [[]]
+
+
+def test_the_likeliest_span_wins_over_the_likeliest_tags():
+    rows = np.array([[0.65, 0.35, 0], [0.15, 0.2, 0.65], [0, 0.4, 0.6]])
+    chances = by_enumeration(np.pad(rows, ((0, 0), (0, 2))))
+    (found,) = decode(rows, [words(3)], ["PER"], 0)
+    assert max(chances, key=chances.get) in found
+    assert max(span.score for span in found) == pytest.approx(0.47, abs=0.01)
+
+
+@given(st.integers(0, 10_000))
+def test_no_span_is_less_likely_than_one_that_could_take_its_place(seed):
+    probabilities = softmax(1.5 * np.random.default_rng(seed).normal(size=(4, len(TAGS))))
+    (found,), chances = decode(probabilities, [words(4)], LABELS, 0), by_enumeration(probabilities)
+    (by_tags,) = decode(probabilities, [words(4)], LABELS, 0, refine=False)
+
+    def overlaps(one, other):
+        return one.start < other.end and other.start < one.end
+
+    for span in set(found) & set(by_tags):
+        others = [other for other in found if other != span]
+        free = [own for own in chances if overlaps(own, span) and not any(overlaps(own, other) for other in others)]
+        assert chances[span] >= max(map(chances.get, free)) - 1e-3

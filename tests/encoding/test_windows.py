@@ -57,8 +57,10 @@ def test_a_very_long_line_is_cut_between_words_and_loses_none(unit):
     assert [form for forms in parts for form in forms] == UND.words(text).forms
 
 
-def test_training_spans_lose_edge_punctuation_and_those_left_empty_are_reported(caplog):
-    document = Document("in Lhasa, now .", [Span(3, 9, "LOC"), Span(14, 15, "LOC")])
+def test_training_spans_lose_glued_punctuation_and_those_left_empty_are_reported(caplog):
+    document = Document.from_tokens(["in", "Lhasa,", "now", "."]).with_entities(
+        [Span(3, 9, "LOC"), Span(13, 14, "LOC")]
+    )
     assert examples([document], UND, "Latn")[0].tags == ["O", "B-LOC", "O", "O", "O"]
     warn_of_lost_spans([document], UND, "Latn")
     assert "1 training entities cannot be learned" in caplog.text

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import lowres_ner
+from lowres_ner.errors import DataError, UsageError
 from lowres_ner.recipe import flatten
 from lowres_ner.tagging.manifest import FORMAT_VERSION
 
@@ -50,7 +51,8 @@ def test_a_stored_recipe_trains_on_from_a_stored_model(cli):
     before, after = (
         flatten(tomllib.loads(Path(name).read_text())) for name in ("transformer.toml", "again/recipe.toml")
     )
-    assert {key for key in before if before[key] != after[key]} == {"encoder"}
+    assert {key for key in before if before[key] not in (after.get(key), "auto")} == {"encoder", "distill.ensemble"}
+    assert after["ensemble.members"] == before["distill.ensemble"]
 
 
 def test_a_stored_cell_is_finished_and_fills_its_row():
@@ -60,4 +62,15 @@ def test_a_stored_cell_is_finished_and_fills_its_row():
 
 def test_a_stored_unfinished_run_goes_on_with_the_model_that_it_had_trained():
     lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out="interrupted")
-    assert_recorded("interrupted", "crf")
+    assert Path("interrupted/model/crf.safetensors").read_bytes() == Path(CELL, "model/crf.safetensors").read_bytes()
+
+
+def test_a_stored_unfinished_run_is_not_continued_by_another_command():
+    with pytest.raises(UsageError, match=r"differs in: options\.l1"):
+        lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", settings={"options.l1": 0.5}, out="interrupted")
+
+
+def test_a_stored_baseline_that_may_spell_names_is_not_exported():
+    with pytest.raises(DataError, match="names can be read out"):
+        lowres_ner.export(CELL, "small")
+    assert not Path("small").exists()

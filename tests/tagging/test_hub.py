@@ -64,7 +64,24 @@ def test_a_cut_download_is_not_kept_and_a_whole_one_needs_no_network(hub):
     online = Pretrained("someone/tiny").model().get_input_embeddings().weight
     hub.fault, hub.requests = "dead", 0
     assert torch.equal(Pretrained("someone/tiny").model().get_input_embeddings().weight, online)
-    assert hub.requests == 1
+    assert hub.requests == 0
+    assert Pretrained("someone/tiny").revision == "a" * 40
+
+
+@pytest.mark.parametrize(
+    ("error", "hint"),
+    [
+        (ImportError("Using SOCKS proxy, but the 'socksio' package is not installed."), "pip install socksio"),
+        (OSError("[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed"), "SSL_CERT_FILE"),
+    ],
+)
+def test_a_failed_connection_is_told_by_its_cause(error, hint, hub, monkeypatch):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", fail)
+    with pytest.raises(EncoderUnavailable, match=f"{hint}.*HF_ENDPOINT"):
+        Pretrained("someone/tiny")
 
 
 class MakesFolder:

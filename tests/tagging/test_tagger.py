@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
-from lowres_ner.tagging import tagger as tagger_module
+from lowres_ner.tagging import chunks
 
 # Each letter's presentation forms. Those of heh stand for another letter in Uyghur, and have their own tests.
 FORMS = {}
@@ -65,7 +66,7 @@ def test_scores_do_not_depend_on_other_texts_or_threads(tagger, texts, monkeypat
         return [[(span, span.score) for span in document.entities] for document in documents]
 
     alone = scored(map(tagger, texts))
-    monkeypatch.setattr(tagger_module, "CHUNK_WORDS", 100)
+    monkeypatch.setattr(chunks, "CHUNK_WORDS", 100)
     assert scored(tagger.pipe(texts)) == alone
     with ThreadPoolExecutor(4) as pool:
         assert scored(pool.map(tagger, texts)) == alone
@@ -73,12 +74,41 @@ def test_scores_do_not_depend_on_other_texts_or_threads(tagger, texts, monkeypat
 
 @pytest.mark.parametrize("chunk", [10, 10_000])
 def test_documents_before_a_bad_one_are_still_given(tagger, texts, chunk, monkeypatch):
-    monkeypatch.setattr(tagger_module, "CHUNK_WORDS", chunk)
+    monkeypatch.setattr(chunks, "CHUNK_WORDS", chunk)
     done = []
     with pytest.raises(DataError, match="lone surrogate"):
         for document in tagger.pipe([*texts[:5], "\ud800"]):
             done.append(document.text)
     assert done == texts[:5]
+
+
+def test_an_error_can_take_a_bad_rows_place(tagger, texts):
+    first, wrong_script, missing, last = tagger.pipe([texts[0], "北京市", None, texts[1]], on_error="yield")
+    assert [first, last] == list(tagger.pipe(texts[:2]))
+    assert isinstance(wrong_script, DataError) and isinstance(missing, DataError)
+
+
+def test_a_list_of_tokens_gets_a_tag_a_token(tagger, texts):
+    tokens = texts[0].split()
+    document = tagger(tokens)
+    assert document.entities == tagger(" ".join(tokens)).entities
+    assert len(document.tags) == len(tokens)
+    assert {tag[2:] for tag in document.tags} - {""} == {span.label for span in document.entities} != set()
+
+
+def test_a_pickled_tagger_keeps_its_threshold_and_notices_another_model(trained, texts, tmp_path):
+    tagger = lowres_ner.load(shutil.copytree(trained.folder / "model", tmp_path / "model"))
+    tagger.threshold = 0.77
+    copy = pickle.loads(pickled := pickle.dumps(tagger))
+    assert copy.threshold == 0.77 and list(copy.pipe(texts)) == list(tagger.pipe(texts))
+    edit_manifest(tmp_path / "model", version="another")
+    with pytest.raises(DataError, match="has changed"):
+        pickle.loads(pickled)
+
+
+def test_a_notebook_shows_a_documents_entities_and_its_text_as_text():
+    page = lowres_ner.Document("<b>Dolma</b>", [lowres_ner.Span(3, 8, "<PER>")])._repr_html_()
+    assert "&lt;b&gt;<mark" in page and ">Dolma <" in page and "&lt;PER&gt;" in page
 
 
 def test_pipe_refuses_one_string(tagger):
@@ -110,8 +140,8 @@ def edit_manifest(folder, **changes):
         (lambda folder: (folder / "tokenizer.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "lowres_ner.json").write_text("{"), "not whole JSON"),
         (lambda folder: (folder / "lowres_ner.json").unlink(), "has no lowres_ner.json"),
-        (lambda folder: edit_manifest(folder, format_version=2), "Upgrade lowres-ner"),
-        (lambda folder: edit_manifest(folder, normalization_version=0), "read the text differently"),
+        (lambda folder: edit_manifest(folder, format_version=3), "Upgrade lowres-ner"),
+        (lambda folder: edit_manifest(folder, language_spec=None, normalization_version=9), "version 9"),
     ],
 )
 def test_a_damaged_or_mismatched_model_is_refused(damage, message, trained, tmp_path):

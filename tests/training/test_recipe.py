@@ -27,8 +27,7 @@ def test_settings_go_on_top_of_the_preset():
         ("options.l1=1", "unknown recipe key"),
         ("vocab.init=randon", 'Did you mean "random"'),
         ("vocab.fraction=0.5", "need vocab.mode=words"),
-        ('distill.ensemble=["cfr"]', 'Did you mean "crf"'),
-        ('distill.ensemble=["transformer"]', "takes baselines"),
+        ('ensemble.members=["cfr"]', 'Did you mean "crf"'),
         ("train.epochs", "KEY=VALUE"),
     ],
 )

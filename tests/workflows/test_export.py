@@ -9,7 +9,7 @@ from lowres_ner.tagging.encoder_folder import load_windower
 def test_an_export_drops_foreign_pieces_but_no_character(kind, quick_run, small_corpus, tmp_path):
     run = quick_run(tmp_path / "run", kind)
     small = lowres_ner.export(run, tmp_path / "small")
-    names = {file.name for file in small.iterdir()}
+    names = {file.name for file in small.glob("[!.]*")}
     assert names == {"README.md", "config.json", "lowres_ner.json", "model.onnx", "tokenizer.json"}
     whole, trimmed = load_windower(run.folder / "model").pieces, load_windower(small).pieces
     assert len(trimmed.word("the")) > len(whole.word("the"))
@@ -26,7 +26,7 @@ def test_force_never_replaces_a_folder_of_other_things(trained, tmp_path):
         lowres_ner.export(trained, tmp_path, force=True)
 
 
-def test_a_student_is_an_ordinary_run_with_fewer_layers(cli, trained, small_corpus, tmp_path):
+def test_an_encoders_settings_ask_for_a_student_with_fewer_layers(cli, trained, small_corpus, tmp_path):
     settings = ("--set", "train.epochs=2", "--set", "train.rate=0.01", "--set", "baseline=false")
     result = cli("distill", "--model", trained.folder, "--data", small_corpus, *settings, "--out", tmp_path)
     assert result.exit_code == 0
@@ -34,3 +34,11 @@ def test_a_student_is_an_ordinary_run_with_fewer_layers(cli, trained, small_corp
     student, teacher = lowres_ner.load(tmp_path), lowres_ner.load(trained)
     assert student.manifest.data_hashes == teacher.manifest.data_hashes
     assert student.manifest.scores["test"]["f1"] > teacher.manifest.scores["test"]["f1"] - 0.15
+
+
+def test_the_usual_student_is_a_small_network_that_learns_the_teachers_scores(small_corpus, tmp_path):
+    teacher = lowres_ner.run("ug", data=small_corpus, recipe="crf", out=tmp_path / "teacher")
+    settings = {"options.epochs": 6, "options.hidden": 32, "options.learning_rate": 0.02, "distill.augment": 0}
+    student = lowres_ner.distill(lowres_ner.load(teacher), small_corpus, tmp_path / "student", settings=settings)
+    assert student.metrics["method"] == "bilstm-cnn" and student.metrics["size_bytes"] < 1e6
+    assert student.metrics["test"]["f1"] > teacher.metrics["test"]["f1"] - 0.2

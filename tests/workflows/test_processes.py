@@ -41,6 +41,7 @@ def test_a_run_resumes_after_a_worker_is_killed(two, tiny_encoders, small_corpus
             "baseline=false",
             "export.int8=false",
             "train.precision=float32",
+            "ensemble.members=[]",
         )
         sets = [part for setting in settings for part in ("--set", setting)]
         return (
@@ -98,17 +99,19 @@ def test_a_benchmark_trains_its_cells_on_both_and_prints_one_table(two, tiny_enc
         "--set",
         "train.epochs=1",
     )
-    out, _ = finish(two("benchmark", *grid, "--set", "baseline=false", "--out", tmp_path))
+    out, _ = finish(
+        two("benchmark", *grid, "--set", "baseline=false", "--set", "ensemble.members=[]", "--out", tmp_path)
+    )
     (metrics,) = tmp_path.glob("cells/*/metrics.json")
     assert json.loads(metrics.read_text("utf-8"))["training"]["processes"] == 2
     assert out.strip() == (tmp_path / "results.md").read_text("utf-8").strip()
 
 
-def test_two_processes_adapt_and_learn_from_an_ensemble(two, tiny_encoders, small_corpus, tmp_path):
+def test_two_processes_adapt_and_train_an_ensemble(two, tiny_encoders, small_corpus, tmp_path):
     (text := tmp_path / "text.txt").write_text("بۈگۈن ھاۋا ناھايىتى ياخشى بولدى\n" * 20, encoding="utf-8")
-    settings = ("train.epochs=3", "train.rate=0.01", "baseline=false", "export.int8=false", 'distill.ensemble=["crf"]')
+    settings = ("train.epochs=3", "train.rate=0.01", "baseline=false", "export.int8=false", 'ensemble.members=["crf"]')
     data = ("--lang", "ug", "--encoder", tiny_encoders["unigram"], "--data", small_corpus, "--text", text)
     sets = [f"--set={setting}" for setting in settings]
     _, errors = finish(two("run", *data, "--recipe", "best", *sets, "--out", tmp_path / "run"))
-    assert "First it adapts" in errors and "Learning from" in errors
+    assert "First it adapts" in errors and errors.count("member crf") == 1
     assert json.loads((tmp_path / "run/metrics.json").read_text("utf-8"))["test"]["f1"] > 0.5

@@ -1,17 +1,23 @@
 import json
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import product
+from zlib import crc32
 
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Corpus, EntityType, Schema, Splits, registry
 from lowres_ner.plugin.recipes import resolve_recipe
 from lowres_ner.text import Document, Span
-from lowres_ner_baselines.network import Network, word_keys
+from lowres_ner_baselines.crf_training import _Trainer
+from lowres_ner_baselines.lstm import LstmScorer, make_batch, word_keys
+from lowres_ner_baselines.network import Network
 
 METHODS = ["crf", "bilstm", "bilstm-cnn-crf"]
 SMALL = {"options.epochs": 3, "options.hidden": 16, "options.learning_rate": 0.02}
@@ -31,9 +37,9 @@ def sentences(people, places):
 TRAIN = sentences(["Dolma", "Tashi Nyima", "Pema", "Erkin"], ["Lhasa", "Turpan", "Hotan"])
 
 
-def train(name, out, validate=lambda scorer: 0.5, valid=TRAIN, **settings):
-    schema = Schema("s", [EntityType(label) for label in ("PER", "LOC", "UNUSED")])
-    corpus = Corpus(registry.languages["und"], "Latn", schema, TRAIN, valid, (), validate)
+def train(name, out, validate=lambda scorer: 0.5, valid=TRAIN, records=TRAIN, **settings):
+    schema = Schema("s", [EntityType.named(label) for label in ("PER", "LOC", "UNUSED")])
+    corpus = Corpus(registry.languages["und"], "Latn", schema, records, valid, (), validate)
     recipe = resolve_recipe(name, ({} if name == "crf" else SMALL) | settings)
     return registry.methods[name].train(corpus, recipe, out)
 
@@ -61,9 +67,54 @@ def test_a_passage_scores_the_same_alone_in_a_batch_and_among_threads(trained):
         assert one == pytest.approx(together, abs=1e-4)
 
 
-def test_the_model_file_spells_out_no_name(trained):
+def test_no_part_of_a_name_is_stored(trained):
     (file,) = trained[1].iterdir()
-    assert b"dolma" not in file.read_bytes().lower()
+    arrays = load_file(file)
+    stored = {int(own) & 0xFFFFFFFF for name in ("keys", "common", "known_words") for own in arrays.get(name, ())}
+
+    def found(words):
+        parts = {part for word in words for size in range(3, 7) for part in (word[:size], word[-size:])}
+        return {part for part in parts if crc32(part.encode()) in stored}
+
+    assert found(["went", "lhasa"]) >= {"went", "lhasa"}
+    assert found(["dolma", "tashi", "nyima", "pema", "erkin"]) == set()
+
+
+def test_a_corpus_that_lacks_a_type_teaches_nothing_about_it(trained, tmp_path):
+    people = [
+        replace(record, entities=record.entities[:1], types=frozenset({"PER"}))
+        for record in sentences(["Gul", "Norbu", "Abel", "Sonam"] * 4, ["Lhasa", "Turpan", "Hotan"])
+    ]
+    train(trained[0].name, tmp_path, valid=(), records=[*TRAIN, *people])
+    assert trained[0].load(tmp_path)(PASSAGES)[0].argmax(axis=1).tolist() == [1, 0, 0, 3, 0]
+
+
+def test_the_network_scores_the_same_without_torch():
+    torch.manual_seed(0)
+    known, letters = np.sort(word_keys(["went", "to"])), np.array(sorted(map(ord, "Dalmos")))
+    network = Network(known, letters, 4, 3, crf=False).eval()
+    expected = network(make_batch(PASSAGES, known, letters)).detach().numpy()
+    np.testing.assert_allclose(np.concatenate(LstmScorer(network.arrays())(PASSAGES)), expected, atol=1e-5)
+
+
+def test_a_crf_finds_real_names_where_its_corpus_masks_them(tmp_path):
+    deeds = ("بىر يانفوننى ئوغرىلىغان", "ئۆيگە كىرگەن", "پۇلنى ئالغان", "قېچىپ كەتكەن")
+    records = [
+        Document(f"{day}-كۈنى {role} ** {deed}.", [Span(at := len(f"{day}-كۈنى {role} "), at + 2, "PER")])
+        for day, role, deed in product(range(1, 16), ("جاۋابكار", "گۇماندار"), deeds)
+    ]
+    tagger = lowres_ner.load(lowres_ner.run("ug", data=Splits(records, [], []), recipe="crf", out=tmp_path))
+    assert [span.text for span in tagger("5-كۈنى جاۋابكار ئەركىن تۇرسۇن پۇلنى ئالغان.").entities] == ["ئەركىن تۇرسۇن"]
+
+
+def test_crfsuite_is_given_an_ascii_path_whatever_the_users_name(tmp_path, monkeypatch):
+    (home := tmp_path / "گۈلنار").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(home))
+    monkeypatch.chdir(home)
+    paths, original = [], _Trainer.train
+    monkeypatch.setattr(_Trainer, "train", lambda self, path: paths.append(path) or original(self, path))
+    train("crf", tmp_path / "model")
+    assert paths and all(map(str.isascii, paths)) and not list(home.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -103,9 +154,10 @@ def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(tmp_path):
 
 def test_the_crf_layers_loss_and_gradient_are_those_of_the_plain_formula():
     torch.manual_seed(0)
-    network = Network(np.sort(word_keys(["went"])), np.array([ord("a")]), 4, 3).eval()
+    known = np.sort(word_keys(["went"])), np.array([ord("a")])
+    network = Network(*known, 4, 3, crf=True).eval()
     torch.nn.init.normal_(network.transitions)
-    batch, tags = network.batch(PASSAGES), torch.tensor([1, 2, 0, 0, 1, 2, 0, 1, 2])
+    batch, tags = make_batch(PASSAGES, *known), torch.tensor([1, 2, 0, 0, 1, 2, 0, 1, 2])
     plain = 0
     for scores, own in zip(network(batch).split(batch.lengths), tags.split(batch.lengths), strict=True):
         forward = scores[0]

@@ -1,17 +1,14 @@
 import random
 
-import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
 
 from lowres_ner.encoding.windows import Window
-from lowres_ner.runs.job import Job
-from lowres_ner.tagging.ensemble import choose
-from lowres_ner.transformer.training.adapting import _cloze
 from lowres_ner.transformer.training.loop import Trainer
+from lowres_ner.transformer.training.masked_lm import _cloze
 
-BEST = {"distill.ensemble": ["crf"], "train.adapt_words": 4000, "train.layerwise": True, "export.int8": False}
+BEST = {"train.adapt_words": 4000, "train.layerwise": True, "export.int8": False}
 
 
 @pytest.fixture
@@ -47,14 +44,13 @@ def test_a_run_cut_in_each_of_its_rounds_repeats_no_step_and_ends_the_same(quick
     cutting = False
     whole = quick_run(tmp_path / "whole", settings=settings, text=text)
     expected, taken[:], cutting = list(taken), [], True
-    for _ in range(3):
+    for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             quick_run(tmp_path / "cut", settings=settings, text=text)
     quick_run(tmp_path / "cut", settings=settings, text=text)
     assert taken == expected
     assert same(weights(tmp_path / "cut"), weights(whole.folder))
-    assert [epoch["epoch"] for epoch in whole.metrics["history"]] == [1, 2, 3]
-    assert not list(whole.folder.rglob("crf*"))
+    assert [epoch["epoch"] for epoch in whole.metrics["history"]] == [1, 2]
 
 
 @pytest.mark.parametrize("kind", ["wordpiece", "unigram", "bpe"])
@@ -67,44 +63,6 @@ def test_adapting_learns_to_guess_and_changes_the_encoder(kind, quick_run, text,
     assert losses[-1] < losses[0] - 0.5
     unchanged = {name for name in plain if torch.equal(plain[name], adapted[name])}
     assert unchanged == {"classifier.weight", "classifier.bias"}
-
-
-def test_an_ensemble_that_does_not_help_leaves_the_fine_tuned_weights(trained, quick_run, tmp_path, monkeypatch):
-    step, validate, taught = Trainer.step, Job.validate, []
-
-    def watched(self, batches, number, total):
-        taught.append(batches[0][0].targets.ndim == 2)
-        return step(self, batches, number, total)
-
-    monkeypatch.setattr(Trainer, "step", watched)
-    monkeypatch.setattr(Job, "validate", lambda *args, **kw: (0.0, 0.0) if any(taught) else validate(*args, **kw))
-    run = quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False})
-    assert any(taught) and run.metrics["training"]["learned_from"] == []
-    assert same(weights(tmp_path), weights(trained.folder))
-
-
-@pytest.mark.parametrize(("verdicts", "final"), [((["crf"], ["crf"]), True), ((["crf"], []), False)])
-def test_after_cross_validation_the_folds_choose_the_members(verdicts, final, quick_run, tmp_path, monkeypatch):
-    unseen = []
-
-    def learn(learner, _):
-        unseen.append(learner.corpus.valid_is_unseen)
-        return [*verdicts, ["crf"]][len(unseen) - 1]
-
-    monkeypatch.setattr("lowres_ner.transformer.training.finetune._learn_from_ensemble", learn)
-    quick_run(tmp_path, settings={"distill.ensemble": ["crf"], "export.int8": False, "train.epochs": 1}, folds=2)
-    assert unseen == [True, True] + [False] * final
-
-
-def test_members_that_drag_the_ensemble_are_left_out():
-    def member(chance):
-        return str(chance), lambda passages: [np.log(np.array([[chance, 1 - chance]], np.float32)) for _ in passages]
-
-    def closeness(scorer):
-        return -abs(np.exp(scorer([["word"]])[0][0, 0]) - 0.7)
-
-    high, weak, low = member(0.8), member(0.1), member(0.62)
-    assert choose([high, weak, low], closeness) == [low, high]
 
 
 def test_a_cloze_asks_for_a_fifth_of_the_pieces_and_never_the_frame():
