@@ -111,6 +111,8 @@ class Method:
     """Checks what it can before anything is written, and returns the recipe with every "auto" resolved."""
     finish: Callable[[Corpus, Recipe, Path], FinishRecord] | None = None
     """Readies the trained model for tagging. It runs in the first process, and is repeated after a kill."""
+    reopen: Callable[[Corpus, Recipe, Path], Scorer] | None = None
+    """Opens the trained model for its own run's scoring, where it may use what training cached. It scores as `load`."""
     export: Callable[[Path, Path, ExportOptions], None] | None = None
     """Writes what may be handed on from a model's folder into a new one. Without it, `export` refuses the model."""
     seconds: Callable[[Corpus, Recipe], float] | None = None

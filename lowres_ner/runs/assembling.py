@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from lowres_ner.encoding.examples import examples
@@ -24,6 +25,14 @@ class Candidate:
     def folder(self) -> Path:
         return self.place / "model"
 
+    @cached_property
+    def loaded(self) -> Scorer:
+        return self.job.method.load(self.folder)
+
+    def reopened(self) -> Scorer:
+        reopen = self.job.method.reopen
+        return reopen(self.job.corpus, self.job.recipe, self.folder) if reopen else self.loaded
+
 
 def candidates(job: Job, work: Path) -> list[Candidate]:
     """The job's own model, and then the ensemble's other members."""
@@ -36,8 +45,7 @@ class Assembly:
 
     def __init__(self, job: Job, work: Path, weights: Sequence[float] | None = None) -> None:
         self.job, self.candidates = job, candidates(job, work)
-        self.loaded = [own.job.method.load(own.folder) for own in self.candidates]
-        self.scorers = list(map(cached_scorer, self.loaded))
+        self.scorers = [cached_scorer(own.reopened()) for own in self.candidates]
         if weights is None:
             held_out = examples(job.splits.valid, job.language, job.script)
             weights = fit_weights(self.scorers, held_out, job.corpus.tag_set) if job.members else [1.0]

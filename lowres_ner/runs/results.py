@@ -25,7 +25,7 @@ from lowres_ner.text import Document
 Tagged = dict[str, tuple[Sequence[Document], Sequence[Document]]]
 """For each scored part, its gold records and the model's predictions."""
 _CARD_SCORES = ("precision", "recall", "f1", "token_f1")
-_TIMED_RECORDS = 100
+_TIMED_RECORDS = 50
 
 
 def write_results(job: Job, work: Path, folded: Sequence[tuple[Job, Path]]) -> None:
@@ -84,8 +84,11 @@ def _tag_parts(assembly: Assembly, threshold: float, folds: Folds | None) -> Tag
 def _speed(assembly: Assembly) -> float:
     """Words a second on a sample, with no scores cached."""
     job = assembly.job
-    sample, started = (job.splits.valid or job.splits.test)[:_TIMED_RECORDS], time.perf_counter()
-    job.validator.tag(assembly.joined(assembly.loaded), sample)
+    if not (sample := (job.splits.valid or job.splits.test)[:_TIMED_RECORDS]):
+        return 0.0
+    scorer = assembly.joined([candidate.loaded for candidate in assembly.candidates])
+    started = time.perf_counter()
+    job.validator.tag(scorer, sample)
     return count_words(sample, job.language) / (time.perf_counter() - started)
 
 

@@ -1,6 +1,7 @@
 """The tagger: documents to words, words to scores, scores to entities."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -166,14 +167,20 @@ class Tagger:
                 document.source,
             )
         if any_script:
-            return readable_source(document.text, self.language, self.script)
-        source = self.language.detect_script(document.text, prefer=self.script)
+            source = readable_source(document.text, self.language, self.script)
+        else:
+            source = self.language.detect_script(document.text, prefer=self.script)
         if not self.language.can_read(source, self.script):
             raise DataError(
                 f"this text is in the {source} script, which this model ({self.language.name}, "
                 f"{self.script}) cannot read. Tag it with a model trained on that script.",
                 document.source,
             )
+        if source not in (None, self.script):
+            try:  # Transliteration may fail at any word, and that must be known before a part of the text is scored.
+                deque(passages(document.text, self.language, self.script, source), maxlen=0)
+            except DataError as error:
+                raise DataError(str(error), document.source) from error
         return source
 
 

@@ -17,7 +17,7 @@ from lowres_ner.encoding.pieces import PieceEncoder, without_word_marks
 from lowres_ner.errors import DataError, EncoderUnavailable, unknown
 from lowres_ner.files import writing
 from lowres_ner.plugin import Corpus, registry
-from lowres_ner.tagging.hub import first_sentence, is_cached, unreachable
+from lowres_ner.tagging.hub import cached_file, first_sentence, is_cached, unreachable
 from lowres_ner.tagging.loading import local_model
 
 log = logging.getLogger("lowres_ner")
@@ -89,7 +89,8 @@ class Pretrained:
             size, rows = self.tokenizer.get_vocab_size(), self.config.vocab_size
             if not rows / 2 <= size <= rows:  # Without its files, a tokenizer loads with its special pieces alone.
                 raise ValueError(f"its tokenizer has {size} pieces but its model has {rows}")
-        self.revision: str = getattr(self.config, "_commit_hash", None) or ""
+        cached = None if Path(self.location).is_dir() else cached_file(self.location, "config.json")
+        self.revision = cached.parent.name if cached else ""  # The cache names each snapshot by its commit.
         self.special_tokens = dict(loaded.special_tokens_map)
         self.unknown: int = next(id for id in (loaded.unk_token_id, loaded.pad_token_id, 0) if id is not None)
         self.mask: int = self.unknown if loaded.mask_token_id is None else loaded.mask_token_id
