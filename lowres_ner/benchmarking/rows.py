@@ -10,7 +10,7 @@ from typing import Any
 from lowres_ner.benchmarking.grid import Grid, NamedCell, Published
 from lowres_ner.errors import UsageError, unknown
 from lowres_ner.plugin import registry
-from lowres_ner.plugin.recipes import resolve_recipe
+from lowres_ner.plugin.recipes import member_recipes, resolve_recipe
 from lowres_ner.recipe import flatten
 
 
@@ -36,14 +36,17 @@ def rows(grid: Grid, base: Path) -> list[Row]:
     cells = []
     if grid.encoders or grid.recipes or not grid.cells:
         for encoder, recipe in product(grid.encoders or [""], grid.recipes or ["default"]):
-            method = resolve_recipe(_file(recipe, base, registry.recipes), grid.settings).method
-            own = encoder if method == "transformer" else ""
+            own = encoder if "encoder" in _inputs(_file(recipe, base, registry.recipes), grid.settings) else ""
             cells.append(NamedCell(name=f"{own} {recipe}".strip(), encoder=own or None, recipe=recipe))
+    if grid.encoders and not any(cell.encoder for cell in cells):
+        raise UsageError("none of these recipes uses an encoder. Leave the encoders out, or add a recipe that does.")
     found: dict[tuple[str, str], Row] = {}
     for cell in [*cells, *grid.cells]:
         for row in _expand(cell, grid, base):
             if found.setdefault((row.corpus, row.name), row) != row:
                 raise UsageError(f'two rows on {row.corpus} are called "{row.name}". Rename one.')
+    if grid.text and not any(row.arguments["text"] for row in found.values()):
+        raise UsageError("none of these recipes uses unlabelled text. Leave it out, or add a recipe that does.")
     names = {row.name for row in found.values()}
     if grid.reference is not None and grid.reference not in names:
         raise unknown("reference row", grid.reference, names)
@@ -63,7 +66,7 @@ def _expand(cell: NamedCell, grid: Grid, base: Path) -> Iterator[Row]:
     langs = [_file(lang, base, registry.languages) if lang.endswith(".toml") else lang for lang in given("lang")]
     for (lang, data), values in product(_corpora(langs, given("data")), product(*sweep.values())):
         point = dict(zip(sweep, values, strict=True))
-        arguments = {
+        arguments: dict[str, Any] = {
             "lang": lang,
             "data": data and _file(data, base, registry.datasets),
             "encoder": cell.encoder and _file(cell.encoder, base, registry.encoders),
@@ -72,6 +75,9 @@ def _expand(cell: NamedCell, grid: Grid, base: Path) -> Iterator[Row]:
             "text": [_file(text, base) for text in given("text")],
             "schema": given("label_schema") and _file(given("label_schema"), base, registry.schemas),
         }
+        # The text at the top of a grid is for the rows that can learn from it.
+        if "text" not in cell.model_fields_set and "text" not in _inputs(arguments["recipe"], arguments["settings"]):
+            arguments["text"] = []
         yield Row(
             ", ".join([cell.name, *(f"{key}={value}" for key, value in point.items())]),
             arguments,
@@ -80,6 +86,13 @@ def _expand(cell: NamedCell, grid: Grid, base: Path) -> Iterator[Row]:
             cell.published,
             (cell.name, *next(iter(point.items()))) if len(point) == 1 else None,
         )
+
+
+def _inputs(recipe: str, settings: Mapping[str, Any]) -> set[str]:
+    """What a recipe's method learns from. Its other members may use text too, but get their encoder from it."""
+    resolved = resolve_recipe(recipe, settings)
+    members = {name for member in member_recipes(resolved) for name in registry.methods[member.method].uses}
+    return {*registry.methods[resolved.method].uses, *(members - {"encoder"})}
 
 
 def _corpora(langs: list[str], data: list[str]) -> list[tuple[str, str | None]]:

@@ -39,7 +39,7 @@ def run_cells(cells: Sequence[Cell]) -> None:
 
 def _waiting(cells: Sequence[Cell]) -> list[Cell]:
     """Two rows with the same settings share their runs."""
-    return list({cell.folder: cell for cell in cells if cell.recipe and not cell.metrics}.values())
+    return list({cell.folder: cell for cell in cells if cell.is_waiting}.values())
 
 
 def _report_problem(cell: Cell) -> None:

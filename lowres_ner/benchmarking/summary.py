@@ -7,7 +7,7 @@ from typing import Any
 
 from lowres_ner.benchmarking.cells import FAILED, FINISHED, NOT_RUN, Cell
 from lowres_ner.benchmarking.comparing import compare_rows
-from lowres_ner.benchmarking.older_cells import other_settings
+from lowres_ner.benchmarking.other_cells import other_settings
 from lowres_ner.benchmarking.rescoring import Rescored, rescore
 from lowres_ner.errors import DataError
 from lowres_ner.report.summary import encoder_alone
@@ -85,10 +85,11 @@ def _run(cell: Cell, rescored: Rescored | None) -> dict[str, Any]:
     if not (metrics := cell.metrics):
         return run
     figures = metrics | {"alone": encoder_alone(metrics)}
-    if cell.is_older:  # Its F1 was the token score. The exact one is measured now, where that is possible.
+    if cell.is_format_1:  # Its F1 was the token score. The exact one is measured now, where that is possible.
         figures |= {part: {"token_f1": _dig(metrics, (part, "f1"))} for part in ("valid", "test")}
         figures["test"] |= rescored.scores if rescored else {}
-        run["older_release"] = {"other_settings": other_settings(cell)}
+    if cell.is_format_1 or cell.settled_otherwise:
+        run["trained_otherwise"] = {"older_release": cell.is_format_1, "settings": other_settings(cell)}
     return {
         **run,
         **{name: _dig(figures, path) for name, path in _FIGURES.items()},

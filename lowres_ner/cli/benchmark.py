@@ -25,13 +25,13 @@ def command(grid: Path | None, out: Path, tables_only: bool, dry_run: bool, **fl
 
     Finished cells are skipped. Exits with 1 if a cell failed, after running the rest.
     """
-    from lowres_ner.plugin.recipes import parse_setting
+    from lowres_ner.plugin.recipes import parse_settings
     from lowres_ner.report.benchmark import markdown
 
     given = {name: values for name, values in flags.items() if values}
     if bool(grid) == bool(given):
         raise UsageError("give either a grid file, or the grid as flags such as --data and --recipe.")
-    given["settings"] = dict(map(parse_setting, flags["settings"]))
+    given["settings"] = parse_settings(flags["settings"])
     if results := lowres_ner.benchmark(grid or given, out, tables_only=tables_only, dry_run=dry_run):
         click.echo(markdown(results), nl=False)
         if not tables_only and any(run["status"] == "failed" for row in results["rows"] for run in row["runs"]):

@@ -30,6 +30,7 @@ from lowres_ner.workflows.project import project
 @click.option("--out", type=options.PATH, metavar="PATH", help="A file instead of stdout.")
 @click.option("--left-out", type=options.PATH, metavar="FILE", help="Save the records left out, as JSONL.")
 @options.format_name
+@options.device
 @options.force
 def command(
     file: Path,
@@ -44,6 +45,7 @@ def command(
     out: Path | None,
     left_out: Path | None,
     format_name: str | None,
+    device: str | None,
     force: bool,
 ) -> None:
     """Carry a labelled corpus into another language. Records whose entities are not found are left out."""
@@ -64,7 +66,7 @@ def command(
         return
     result = project(
         file, model=model, translations=translations, source=source, target=target, prefix=prefix, lang=lang,
-        format=format_name,
+        format=format_name, device=device,
     )  # fmt: skip
     if left_out:
         write(result.left_out, left_out, "jsonl", force=force, inputs=inputs)

@@ -1,14 +1,17 @@
 """Translation with any of transformers' encoder-decoder models. No text is ever cut."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from lowres_ner.devices import device
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.progress import progress
 from lowres_ner.projection.matching import LeftOut
-from lowres_ner.transformer import encoder  # noqa: F401  It quietens transformers.
+from lowres_ner.tagging.hub import first_sentence, is_cached
+from lowres_ner.transformer.encoder import offline_reason
 
 _PIECES_A_BATCH = 1024
 _USUAL_LIMIT = 512
@@ -18,16 +21,21 @@ class Translator:
     """`source` and `target` are the model's own codes: en and de for T5, eng_Latn and uig_Arab for NLLB."""
 
     def __init__(self, model: str, source: str | None, target: str | None, prefix: str | None) -> None:
+        offline = offline_reason(model)
+        loading = {"local_files_only": bool(offline), "trust_remote_code": False}
         try:
-            self.model = AutoModelForSeq2SeqLM.from_pretrained(model, trust_remote_code=False).eval()
-            self.tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+            # A config may name a kernel on the Hub as its attention, which transformers would fetch and run.
+            config = AutoConfig.from_pretrained(model, attn_implementation=None, **loading)
+            self.model = AutoModelForSeq2SeqLM.from_pretrained(model, config=config, **loading).eval()
+            self.tokenizer = AutoTokenizer.from_pretrained(model, **loading)
         except Exception as error:  # transformers, safetensors and pickle each have their own kinds.
+            unreachable = offline and not (Path(model).is_dir() or is_cached(model))
             raise DataError(
-                f"no translation model could be loaded ({str(error).partition(chr(10))[0]}). "
+                f"no translation model could be loaded ({offline if unreachable else first_sentence(error)}). "
                 "Name a folder or a Hub id, such as facebook/nllb-200-distilled-600M.",
                 model,
             ) from error
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu")
+        self.model.to(device())
         positions = getattr(self.model.config, "max_position_embeddings", None) or _USUAL_LIMIT
         self.limit = min(self.tokenizer.model_max_length, positions)
         self.options: dict[str, int] = {}

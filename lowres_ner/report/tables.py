@@ -107,8 +107,11 @@ def _notes(rows: Sequence[Record]) -> Iterator[str]:
         for run in row["runs"]:
             if run.get("starter"):
                 yield "This is model-written demonstration data. Its scores say nothing about real text."
-            if older := run.get("older_release"):
-                settings = "".join(f", {key}={value}" for key, value in older["other_settings"].items())
-                yield f"{row['name']}: trained by an older release, with its defaults and its splits{settings}."
+            if other := run.get("trained_otherwise"):
+                how = "by an older release, on its own splits" if other["older_release"] else "on another set-up"
+                settings = ", ".join(f"{key}={value}" for key, value in other["settings"].items())
+                yield (
+                    f"{row['name']}: trained {how}, with {settings}." if settings else f"{row['name']}: trained {how}."
+                )
             if run["reason"]:
                 yield f"{row['name']}: {run['status']}: {run['reason']}"

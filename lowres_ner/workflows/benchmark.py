@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner import cluster
-from lowres_ner.benchmarking.cells import Planner
 from lowres_ner.benchmarking.grid import read_grid
-from lowres_ner.benchmarking.older_cells import or_older_cells
+from lowres_ner.benchmarking.other_cells import or_other_cells
+from lowres_ner.benchmarking.planning import Planner
 from lowres_ner.benchmarking.results import CELLS, check_results, write_results
 from lowres_ner.benchmarking.rows import rows
 from lowres_ner.benchmarking.running import announce, run_cells
@@ -40,7 +40,7 @@ def benchmark(
     out, planned = Path(out), rows(parsed, base)
     check_results(out, [grid, *(name for row in planned for name in (row.arguments["data"], *row.arguments["text"]))])
     planner = Planner(out / CELLS)
-    table = [list(planner.cells(row)) for row in planned]
+    table = [planner.cells(row) for row in planned]
     cells = [cell for row in table for cell in row]
     if not tables_only:
         announce(cells)
@@ -51,7 +51,7 @@ def benchmark(
         run_cells(cells)
     if cluster.rank():
         return None
-    shown = [or_older_cells(row) for row in table] if tables_only else table
+    shown = [or_other_cells(row, out / CELLS) for row in table] if tables_only else table
     results = {"title": parsed.title, "note": parsed.note, "rows": summarise(shown, parsed.reference)}
     write_results(out, results)
     log.info("The tables are in %s. Open results.html.", out)

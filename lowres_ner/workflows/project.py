@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lowres_ner.corpus.locating import CorpusLike
 from lowres_ner.corpus.reading import read
+from lowres_ner.devices import using_device
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.plugin import Language, registry
@@ -21,6 +22,7 @@ def project(
     prefix: str | None = None,
     lang: str | None = None,
     format: str | None = None,
+    device: str | None = None,
 ) -> Projection:
     """Translate a labelled corpus. A record is kept only if all its entities are found in its translation.
 
@@ -33,11 +35,12 @@ def project(
         prefix: An instruction to put before each text, if the model needs one.
         lang: The new language, whose spelling rules and suffixes the search for entities uses.
         format: The corpus's format, if the guess is wrong.
+        device: Where the model runs: "auto", "cpu", "cuda", "cuda:N" or "mps".
     """
     if (model is None) == (translations is None):
         raise UsageError("give either --model or --translations.")
-    if translations is not None and prefix is not None:
-        raise UsageError("--prefix is an instruction for a --model. Leave it out with --translations.")
+    if translations is not None and (prefix is not None or device):
+        raise UsageError("--prefix and --device are for a --model. Leave them out with --translations.")
     language = registry.languages.find(lang) if lang else _plugin(target)
     records = list(read(file, format, language=_plugin(source)))
     if translations is not None:
@@ -49,7 +52,9 @@ def project(
     # Given several sentences at once, a model often translates only some.
     parts = [split_sentences(record, _plugin(source)) for record in records]
     texts = texts_to_translate(part for own in parts for part in own)
-    return project_records(records, parts, Translator(str(model), source, target, prefix).translate(texts), language)
+    with using_device(device):
+        translator = Translator(str(model), source, target, prefix)
+    return project_records(records, parts, translator.translate(texts), language)
 
 
 def _plugin(code: str | None) -> Language:

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import lowres_ner
-from lowres_ner.benchmarking import worker
+from lowres_ner.benchmarking import planning, worker
 from lowres_ner.benchmarking.grid import read_grid
 from lowres_ner.benchmarking.rows import rows
 from lowres_ner.errors import EncoderUnavailable, UsageError
+from lowres_ner.plugin import registry
 from lowres_ner.text import Document, Span
 
 CRF = {"lang": "und", "data": "corpus.jsonl", "recipes": "crf"}
@@ -100,6 +101,44 @@ def test_a_finished_cell_is_skipped_only_while_its_settings_and_data_are_the_sam
     assert len(started) == len(list(Path("out").glob("cells/*/metrics.json"))) == 3
 
 
+@pytest.fixture
+def epochs(monkeypatch):
+    """Stands for a release's defaults: what the CRF's method settles an automatic number of epochs to."""
+    default = [3]
+
+    def prepare(corpus, recipe):
+        return recipe.updated({"train.epochs": default[0]}) if recipe.train.epochs == "auto" else recipe
+
+    monkeypatch.setitem(registry.methods.claims(), "crf", [("test", replace(registry.methods["crf"], prepare=prepare))])
+    return default
+
+
+def test_a_cell_is_named_by_its_settled_settings(started, epochs):
+    lowres_ner.benchmark(CRF, "out")
+    lowres_ner.benchmark(CRF | {"settings": {"train.epochs": 3}}, "out")
+    assert len(started) == 1
+    epochs[0] = 6
+    (row,) = lowres_ner.benchmark(CRF | {"seeds": [0, 1]}, "out")["rows"]
+    recipes = (
+        json.loads(Path("out/cells", run["folder"], "metrics.json").read_bytes())["recipe"] for run in row["runs"]
+    )
+    assert [recipe["train"]["epochs"] for recipe in recipes] == [6, 6]
+
+
+def test_tables_only_shows_a_cell_that_was_settled_otherwise_and_says_so(started, epochs):
+    def status(**changes):
+        return lowres_ner.benchmark(CRF | changes, "out", tables_only=True)["rows"][0]["status"]
+
+    lowres_ner.benchmark(CRF | {"settings": {"options.l2": 2}}, "out")
+    assert status() == "not run"
+    lowres_ner.benchmark(CRF, "out")
+    epochs[0] = 6
+    assert status() == "finished"
+    assert "with train.epochs=3." in Path("out/results.md").read_text("utf-8")
+    Path("corpus.jsonl").write_text(Path("corpus.jsonl").read_text().replace("day 99", "day 98 again"))
+    assert status() == "not run"
+
+
 def test_tables_only_and_a_dry_run_train_nothing(cli, started):
     assert "6 to run" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
     assert not Path("out").exists()
@@ -120,12 +159,15 @@ def test_a_run_made_elsewhere_can_be_a_row(started):
 def test_a_failed_cell_leaves_the_rest_to_run_in_their_own_processes(cli):
     Path("grid.toml").write_text(
         'lang = "und"\ndata = ["absent.conll", "corpus.jsonl"]\n'
-        '[[cells]]\nname = "crf"\nrecipe = "crf"\nsweep = { options.iterations = [0, 9] }'
+        '[[cells]]\nname = "crf"\nrecipe = "crf"\nsweep = { options.iterations = [8, 9] }'
     )
+    (blocked,) = planning.Planner(Path("out/cells")).cells(rows(*read_grid("grid.toml"))[2])
+    blocked.folder.parent.mkdir(parents=True)
+    blocked.folder.touch()
     result = cli("benchmark", "grid.toml", "--out", "out")
     assert result.exit_code == 1
     assert "failed: absent.conll" in result.stdout
-    assert "failed: options.iterations is 0" in result.stdout
+    assert re.search("iterations=8: failed: .* is a file", result.stdout)
     assert markdown_rows(result.stdout)["crf, options.iterations=9"]["F1"] == "100.0"
 
 
@@ -137,20 +179,27 @@ def test_a_killed_cell_shows_as_failed(monkeypatch):
     assert "memory" in row["runs"][0]["reason"]
 
 
-def test_an_encoder_that_cannot_be_had_shows_as_not_run_and_is_tried_again(cli, started, monkeypatch):
-    def run(**arguments):
+@pytest.mark.parametrize("in_planning", [True, False])
+def test_an_encoder_that_cannot_be_had_shows_as_not_run_and_is_tried_again(cli, started, monkeypatch, in_planning):
+    tries = []
+
+    def run(*job, **arguments):
+        tries.append(job)
         raise EncoderUnavailable("it could not be downloaded")
 
     monkeypatch.setitem(vars(lowres_ner), "run", run)
+    if in_planning:
+        monkeypatch.setattr(planning, "settle", run)
     for _ in range(2):
-        result = cli("benchmark", "--lang", "und", "--data", "corpus.jsonl", "--encoder", "cino")
-    assert (result.exit_code, len(started)) == (0, 2)
+        result = cli("benchmark", "--lang", "und", "--data", "corpus.jsonl", "--recipe", "crf")
+    assert (result.exit_code, len(tries)) == (0, 2)
     assert "not run: it could not be downloaded" in result.stdout
 
 
 def test_under_a_launcher_all_ranks_run_the_same_cells_and_only_the_first_writes(started, monkeypatch):
     calls = {"1": [], "0": []}
     monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setattr(planning, "settle", lambda job: job)  # The two ranks take turns here, and cannot meet.
     for rank, own in calls.items():
         monkeypatch.setenv("RANK", rank)
         monkeypatch.setitem(vars(lowres_ner), "run", lambda own=own, **arguments: own.append(arguments))
@@ -161,9 +210,10 @@ def test_under_a_launcher_all_ranks_run_the_same_cells_and_only_the_first_writes
 
 
 def test_a_method_without_an_encoder_runs_once_and_data_sets_know_their_language():
-    grid = {"data": "bilegalnerd", "encoders": ["mbert", "xlmr"], "recipes": ["crf", "default"]}
+    grid = {"data": "bilegalnerd", "encoders": ["mbert", "xlmr"], "recipes": ["crf", "default"], "text": "more.txt"}
     found = rows(*read_grid(grid))
     assert [row.name for row in found] == ["crf", "mbert default", "xlmr default"]
+    assert [row.arguments["text"] for row in found] == [[], ["more.txt"], ["more.txt"]]
     assert found[0].corpus == "bilegalnerd (ug)"
 
 
@@ -184,6 +234,8 @@ def test_paths_start_from_the_grid_file(tmp_path, monkeypatch):
         ({"sweep": {"options.l1": 1}}, "list of values"),
         ({"reference": "crv"}, "reference row"),
         ({"lang": []}, "one language"),
+        ({"encoders": "mbert"}, "none of these recipes uses an encoder"),
+        ({"text": "corpus.jsonl"}, "none of these recipes uses unlabelled text"),
         ({"seeds": []}, "seeds"),
     ],
 )
@@ -273,4 +325,4 @@ def test_finished_cells_correct_the_estimate(cli, started):
     lowres_ner.benchmark(CRF, "out")
     (path,) = Path("out").glob("cells/*/metrics.json")
     edit_metrics(path.parent, training={"seconds": 3600})
-    assert "5 to run. Estimated time: 5.0 h" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr
+    assert "60 min  =blind" in cli("benchmark", "grid.toml", "--out", "out", "--dry-run").stderr

@@ -173,3 +173,14 @@ def test_a_translation_nested_too_deeply_is_named_by_its_line(tmp_path):
     (tmp_path / "t.jsonl").write_text('{"source": ' + "[" * 100_000)
     with pytest.raises(DataError, match=r"t\.jsonl:1: this line is not"):
         lowres_ner.project(corpus(tmp_path, "Go now"), translations=tmp_path / "t.jsonl")
+
+
+def test_a_model_on_a_hub_that_does_not_answer_is_refused_with_the_cause(tmp_path, monkeypatch):
+    import httpx
+
+    def stalled(*arguments, **options):
+        raise httpx.ReadTimeout("timed out")
+
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", stalled)
+    with pytest.raises(DataError, match=r"could be loaded \(the Hub"):
+        lowres_ner.project(corpus(tmp_path, "Go now"), model="nobody/translator")
