@@ -81,10 +81,15 @@ def _record(cells: Sequence[tuple[Cell, Rescored | None]]) -> dict[str, Any]:
 
 def _run(cell: Cell, rescored: Rescored | None) -> dict[str, Any]:
     status, reason = cell.state()
-    run = {"seed": cell.seed, "folder": cell.folder and cell.folder.name, "status": status, "reason": reason}
+    run: dict[str, Any] = {
+        "seed": cell.seed,
+        "folder": cell.folder and cell.folder.name,
+        "status": status,
+        "reason": reason,
+    }
     if not (metrics := cell.metrics):
         return run
-    figures = metrics | {"alone": encoder_alone(metrics)}
+    figures: dict[str, Any] = {**metrics, "alone": encoder_alone(metrics)}
     if cell.is_format_1:  # Its F1 was the token score. The exact one is measured now, where that is possible.
         figures |= {part: {"token_f1": _dig(metrics, (part, "f1"))} for part in ("valid", "test")}
         figures["test"] |= rescored.scores if rescored else {}

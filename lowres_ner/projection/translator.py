@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
@@ -22,7 +23,7 @@ class Translator:
 
     def __init__(self, model: str, source: str | None, target: str | None, prefix: str | None) -> None:
         offline = offline_reason(model)
-        loading = {"local_files_only": bool(offline), "trust_remote_code": False}
+        loading: dict[str, Any] = {"local_files_only": bool(offline), "trust_remote_code": False}
         try:
             # A config may name a kernel on the Hub as its attention, which transformers would fetch and run.
             config = AutoConfig.from_pretrained(model, attn_implementation=None, **loading)

@@ -176,10 +176,8 @@ def test_a_translation_nested_too_deeply_is_named_by_its_line(tmp_path):
 
 
 def test_a_model_on_a_hub_that_does_not_answer_is_refused_with_the_cause(tmp_path, monkeypatch):
-    import httpx
-
     def stalled(*arguments, **options):
-        raise httpx.ReadTimeout("timed out")
+        raise TimeoutError("timed out")
 
     monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", stalled)
     with pytest.raises(DataError, match=r"could be loaded \(the Hub"):
