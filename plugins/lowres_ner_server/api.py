@@ -1,7 +1,6 @@
 """The routes that use the model: tagging, redacting and the table of entities."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
@@ -74,25 +73,15 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
             )
             for part in body.documents
         )
-        encode, output = registry.formats["xlsx"].encoded, Output(lambda _: None, tagger.language, tagger.schema)
-        assert encode
-        return Response(b"".join(encode(documents, output)), media_type=_XLSX)
+        output = Output(lambda _: None, tagger.language, tagger.schema)
+        return Response(b"".join(registry.formats["xlsx"].encoded(documents, output)), media_type=_XLSX)
 
     return routes
 
 
-def tag_each(tagger: "lowres_ner.Tagger", documents: Sequence[Document]) -> list[Document | LowresNerError]:
-    """Each document tagged, or its own error in its place."""
-    errors: list[LowresNerError] = []
-    numbered = (replace(document, id=number) for number, document in enumerate(documents))
-    tagged = {done.id: done for done in tagger.pipe(numbered, on_error=errors.append)}
-    remaining = iter(errors)
-    return [tagged[number] if number in tagged else next(remaining) for number in range(len(documents))]
-
-
 def _tag_many(tagger: "lowres_ner.Tagger", texts: Sequence[str]) -> JSONResponse:
     documents = [Document(text, source=Source(f"texts[{index}]")) for index, text in enumerate(texts)]
-    results = [_result(outcome) for outcome in tag_each(tagger, documents)]
+    results = [_result(outcome) for outcome in tagger.pipe(documents, on_error="yield")]
     # The status tells of a failure, so that a client which looks no further misses no entity in silence.
     if failure := next((result["error"] for result in results if "error" in result), None):
         return JSONResponse({"detail": failure, "documents": results}, 422)

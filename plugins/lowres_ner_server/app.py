@@ -36,7 +36,14 @@ def create_app(tagger: "lowres_ner.Tagger", token: str | None = None, local: boo
     return app
 
 
-def serve(model: StrPath, host: str = "127.0.0.1", port: int = 8000, token: str | None = None) -> None:
+def serve(
+    model: StrPath,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    token: str | None = None,
+    lang: str | None = None,
+    device: str | None = None,
+) -> None:
     """Serve until interrupted. The model is loaded first, so that the first health check is a true one."""
     local, token = is_loopback(host), (token or "").strip()
     if not local and len(token) < MIN_TOKEN:
@@ -44,7 +51,7 @@ def serve(model: StrPath, host: str = "127.0.0.1", port: int = 8000, token: str 
             f'other computers may reach "{host}", so it needs a token of at least {MIN_TOKEN} characters. '
             f"Set LOWRES_NER_TOKEN to what this prints, or leave out --host: {_NEW_TOKEN}"
         )
-    app = create_app(lowres_ner.load(model), token, local)
+    app = create_app(lowres_ner.load(model, lang, device=device), token, local)
     if not local:
         log.warning("the texts and the token travel unencrypted. Put a TLS proxy in front of this server.")
     listen(app, host, port)

@@ -16,7 +16,7 @@ class Batcher:
 
     def __init__(self, tagger: "lowres_ner.Tagger") -> None:
         self._scorer, self._scoring = tagger.scorer, ThreadPoolExecutor()
-        self._tagger = lowres_ner.Tagger(self._score_apart, tagger.manifest)
+        self._tagger = lowres_ner.Tagger(self._score_apart, tagger.manifest, language=tagger.language)
         self._waiting: deque[tuple[Document, Future[Document]]] = deque()
         # While one batch is decoded, the other keeps the cores busy.
         self._lanes = ThreadPoolExecutor(2)

@@ -67,8 +67,8 @@ class Page(BaseModel):
     text: str
     ocr: bool = Field(False, description="Whether OCR read it. If so, every run of digits is hidden.")
     page: int | None = Field(None, description="Its number in the file, from 1, if the file has pages.")
-    notes: Items[str] = Field([], description="What was read by OCR or left out.")
-    tables: Items[Items[Items[tuple[int, int]]]] = Field([], description="Rows of cells, each [start, end].")
+    notes: Items[str] = Field(default=[], description="What was read by OCR or left out.")
+    tables: Items[Items[Items[tuple[int, int]]]] = Field(default=[], description="Rows of cells, each [start, end].")
 
 
 class Extracted(BaseModel):
@@ -96,6 +96,7 @@ class Doubt(Stretch):
 class Hidden(Doubt):
     label: str
     placeholder: str
+    unsure: bool = Field(description="Whether it is a guess, hidden only to be safe.")
 
 
 class Redacted(BaseModel):

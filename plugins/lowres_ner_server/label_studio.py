@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, field_validator
 import lowres_ner
 from lowres_ner.errors import DataError
 from lowres_ner.text import Document
-from lowres_ner_server.api import tag_each
 from lowres_ner_server.bodies import MAX_TEXTS, Items
 from lowres_ner_server.config import Target, read_config, write_config
 from lowres_ner_server.scheduling import CurrentJob
@@ -83,7 +82,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
         texts = [_text(task, target) for task in body.tasks]
         if texts and all(text is None for text in texts):
             raise DataError(f'no task has a text under "{target.data_key}". Correct the labelling config.')
-        outcomes = tag_each(job.paced(tagger), [Document(text or "") for text in texts])
+        outcomes = list(job.paced(tagger).pipe((text or "" for text in texts), on_error="yield"))
         if missed := sum(not isinstance(outcome, Document) for outcome in outcomes) + texts.count(None):
             log.warning("%d tasks have no text that this model can read, and got no entities.", missed)
         # Label Studio drops a whole batch unless every task has its result.

@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import lowres_ner
-from lowres_ner.cluster import cores
+from lowres_ner.plugin import cores
 from lowres_ner_server.web.guard import error_response
 
 # The largest bodies, in bytes, of the short and the medium lane.
@@ -75,7 +75,9 @@ class Job:
                 scores += tagger.scorer(part)
             return scores
 
-        return lowres_ner.Tagger(scorer, tagger.manifest)
+        # A new tagger would warn of unseen letters anew, at every request.
+        manifest = tagger.manifest.model_copy(update={"letters": ""})
+        return lowres_ner.Tagger(scorer, manifest, language=tagger.language)
 
 
 async def _current_job(request: Request) -> Job:

@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request
@@ -55,11 +54,10 @@ def _read(content: bytes, suffix: str, language: Language, job: Job) -> JSONResp
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"file{suffix}")
         path.write_bytes(content)
-        with closing(lowres_ner.read_inputs([path], language, whole=True, on_error=note)) as documents:
-            for document in documents:
-                pages.append(_page(document))
-                size += len(document.text.encode(errors="replace"))
-                check_size()
+        for document in lowres_ner.read_inputs([path], language, whole=True, on_error=note):
+            pages.append(_page(document))
+            size += len(document.text.encode(errors="replace"))
+            check_size()
     if not any(page.text.strip() for page in pages):
         raise DataError(errors[0] if errors else "there is no text in this file. Check that it is the right one.")
     answer = Extracted(pages=pages, errors=errors).model_dump()

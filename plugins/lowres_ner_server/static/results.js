@@ -51,10 +51,10 @@ function entitySpan({ start, end, label, score }, model) {
 }
 
 /** The spans of a redaction, with the fields that the server gave them. */
-export function redactionSpans({ hidden, doubtful = [], kept = [] }) {
+export function redactionSpans({ hidden, doubtful, kept = [] }) {
   const marked = (span, className, caption) => ({ ...span, className, caption, title: span.reason });
   return [
-    ...hidden.map((span) => marked({ ...span, doubt: span.unsure }, span.unsure ? "hidden doubt" : "hidden", span.placeholder)),
+    ...hidden.map((span) => marked(span, span.unsure ? "hidden guess" : "hidden", span.placeholder)),
     ...doubtful.map((span) => marked({ ...span, doubt: true }, "doubt", "?")),
     ...kept.map((span) => marked({ ...span, kept: true }, "kept")),
   ];

@@ -75,3 +75,16 @@ def test_a_small_archive_of_too_much_text_is_refused(tagger, connect, suffix, co
 def test_a_file_without_text_gets_its_cause_and_no_path(tagger, connect, content, cause):
     detail = connect(tagger).post("/extract", content=content).json()["detail"]
     assert cause in detail and "file.txt" not in detail
+
+
+@pytest.mark.parametrize(("entities", "length", "status"), [(100_001, 1, 413), (50, 100_000, 422)])
+def test_a_table_cannot_be_made_to_fill_the_memory(tagger, connect, entities, length, status):
+    document = {"text": "a" * 200_000, "entities": [{"start": 0, "end": length, "label": "NS"}] * entities}
+    assert connect(tagger).post("/table", json={"documents": [document]}).status_code == status
+
+
+def test_one_kazakh_text_that_cannot_be_transliterated_costs_no_other_its_entities(fake, connect):
+    client, texts = connect(fake({"Алматы": "B-LOC"}, lang="kk")), ["Ol qwerty dep jazdy.", "Алматы"]
+    assert len(client.post("/tag", json={"texts": texts}).json()["documents"][1]["entities"]) == 1
+    results = client.post("/predict", json={"tasks": [{"data": {"text": text}} for text in texts]}).json()["results"]
+    assert len(results[1]["result"]) == 1

@@ -3,6 +3,7 @@
 import pytest
 
 from lowres_ner.plugin import EntityType, Schema
+from lowres_ner.redaction.scores import CASELESS
 from lowres_ner_server.app import create_app
 
 WORDS = ["مەمەت", "قەشقەرگە"]
@@ -143,3 +144,38 @@ def test_the_table_has_text_cells_with_the_file_and_the_sentence(open_page, fake
     expected = {"file": "=a.txt", "text": "050101300123", "sentence": "نومۇرى 050101300123 ئىكەن."}
     assert {name: number[name].value for name in expected} == expected
     assert formula["file"].data_type == formula["text"].data_type == "s"
+
+
+def test_a_pdf_shows_its_good_pages_with_their_true_numbers_and_is_never_redacted_in_part(open_page, fake, browser):
+    pytest.importorskip("pdfminer")
+    photo = '<canvas width="600" height="800"></canvas><script>c = document.querySelector("canvas").getContext("2d");'
+    photo += 'c.fillStyle = "gray"; c.fillRect(0, 0, 600, 800)</script>'
+    sheets = ["Sot Almatyda boldy, al Dolma keldi.", "&nbsp;", photo, "Keshke Dolma qaitty, sot bitti."]
+    printer = browser.new_page()
+    printer.set_content("".join(f'<div style="break-before: page">{sheet}</div>' for sheet in sheets))
+    page = open_page(fake({"Dolma": "B-PER"}, lang="kk", script="Latn"))
+    choose(page, {"a.pdf": printer.pdf()})
+    printer.close()
+    assert page.locator("h3").all_text_contents() == ["Page 1: entities", "Page 4: entities"]
+    assert "page 3" in page.text_content("#errors") and page.is_disabled("#redact")
+
+
+def test_markup_is_read_as_its_text_from_a_file_and_is_refused_when_pasted(open_page, tagger):
+    markup = "{\\rtf1\\ansi " + "".join(f"\\u{ord(letter)}?" for letter in "ئۇ مەمەت ئىكەن") + "}"
+    page = open_page(tagger)
+    choose(page, {"a.txt": markup.encode()})
+    assert redacted_text(page).strip() == "ئۇ [PERSON-1] ئىكەن"
+    page.fill("#text", markup)
+    page.click("#tag")
+    assert "rtf" in page.text_content("#errors li").lower() and page.is_disabled("#redact")
+
+
+def test_the_page_shows_what_its_download_hides_and_its_doubts(open_page, fake):
+    page = open_page(fake({"زوپتۇك": "B-NHCS", "گۇژلون": ("B-NHCS", (CASELESS.doubt + CASELESS.hide) / 2)}))
+    tag(page, "زوپتۇك كەلدى، ئاندىن گۇژلون 13812345678 دېدى")
+    hidden = page.locator(".redaction mark.hidden")
+    assert hidden.all_text_contents() == ["زوپتۇك", "13812345678"]
+    person, phone = (mark.get_attribute("data-caption") for mark in hidden.all())
+    assert redacted_text(page) == f"{person} كەلدى، ئاندىن گۇژلون {phone} دېدى\n"
+    assert page.locator(".redaction mark.doubt").all_text_contents() == ["گۇژلون"]
+    assert page.text_content(".doubts td") == "گۇژلون" and "leaves 1 doubt." in page.text_content("#status")
