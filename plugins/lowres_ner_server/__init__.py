@@ -1,4 +1,4 @@
-"""A web page, an HTTP API and a Label Studio back end for a trained model."""
+"""The pages that run in a browser, the HTTP API and the Label Studio back end."""
 
 from lowres_ner.plugin import Command, hookimpl
 
@@ -7,6 +7,7 @@ from lowres_ner.plugin import Command, hookimpl
 def lowres_ner_commands() -> list[Command]:
     return [
         Command("serve", "Serve a model as a page, an API and a Label Studio back end.", f"{__name__}.cli:serve"),
+        Command("review", "Correct a redaction in the browser.", f"{__name__}.cli:review"),
         Command(
             "labelling-config",
             "Print the Label Studio labelling config for a schema.",

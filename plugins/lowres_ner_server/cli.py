@@ -1,4 +1,4 @@
-"""The `serve` and `labelling-config` commands, and the options of every private page."""
+"""The `serve`, `review` and `labelling-config` commands, and the options of every private page."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,9 @@ def private_page_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command("serve")
-@click.option("--model", required=True, type=_PATH, metavar="DIR", help="A run or a model folder.")
+@click.option("--model", required=True, metavar="DIR|HUB_ID", help="A run, a model folder or a Hub id.")
+@click.option("--lang", metavar="CODE", help="The language, for a model that was not trained here.")
+@click.option("--device", metavar="NAME", help="cpu, cuda, cuda:N or mps.  [default: auto]")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
 @click.option("--port", type=_PORT, default=8000, show_default=True, help="0: any free one.")
 @click.option(
@@ -30,11 +32,21 @@ def private_page_options(command: Callable[..., None]) -> Callable[..., None]:
     show_envvar=True,
     help="A secret that clients must send. Prefer the variable: other users can see an option.",
 )
-def serve(model: Path, host: str, port: int, token: str | None) -> None:
+def serve(model: str, lang: str | None, device: str | None, host: str, port: int, token: str | None) -> None:
     """Serve a model as a page, an API and a Label Studio back end."""
     with needs_extra("server"):
         from lowres_ner_server.app import serve
-    serve(model, host, port, token)
+    serve(model, host, port, token, lang, device)
+
+
+@click.command("review")
+@click.argument("folder", type=_PATH, metavar="DIR")
+@private_page_options
+def review(folder: Path, port: int, browser: bool) -> None:
+    """Correct a redaction in the browser. DIR is the --out of `redact`."""
+    with needs_extra("server"):
+        from lowres_ner_server.review import serve_review
+    serve_review(folder, port, browser)
 
 
 @click.command("labelling-config")

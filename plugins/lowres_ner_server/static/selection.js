@@ -38,13 +38,13 @@ export class SelectableView extends SpanView {
     return this.spans.find(({ start, end }) => start === this.selection?.start && end === this.selection.end);
   }
 
-  /** Select {start, end}, or nothing, and scroll to it. */
-  select(stretch) {
+  /** Select {start, end}, or nothing, and scroll it to the "nearest" edge of the window or to its "center". */
+  select(stretch, scroll = "nearest") {
     this.selection = stretch ? { start: stretch.start, end: stretch.end } : null;
     this.extendable = false;
     paint(this);
-    if (stretch) reveal(this);
     this.onSelect(this.selection);
+    if (this.selection) reveal(this, scroll);
   }
 
   get stops() {
@@ -172,7 +172,7 @@ function paint(view) {
 }
 
 // Only an element can be scrolled to, within the page's scroll padding, so one stands in for the selection.
-function reveal(view) {
+function reveal(view, scroll) {
   const range = view.range(view.selection);
   const paragraph = range.startContainer.parentElement.closest(".paragraph");
   const [box, frame] = [range.getClientRects()[0], paragraph.getBoundingClientRect()];
@@ -181,6 +181,6 @@ function reveal(view) {
   const place = { left: box.x - frame.x, top: box.y - frame.y, width: box.width, height: box.height };
   for (const [name, pixels] of Object.entries(place)) anchor.style[name] = `${pixels}px`;
   paragraph.append(anchor);
-  anchor.scrollIntoView({ block: "nearest", inline: "nearest" });
+  anchor.scrollIntoView({ block: scroll, inline: "nearest" });
   anchor.remove();
 }

@@ -1,0 +1,62 @@
+"""Rewriting the redacted files in the background, so that no decision waits for a PDF."""
+
+import logging
+import threading
+from types import TracebackType
+from typing import Self
+
+import lowres_ner
+from lowres_ner.errors import DataError, LowresNerError
+
+log = logging.getLogger("lowres_ner")
+# In seconds. Decisions come in runs, and each would make the same file out of date again.
+QUIET = 0.5
+
+
+class Publisher:
+    """A thread that writes the missing files at the start, after decisions, and at the end of its `with` block.
+
+    Attributes:
+        problems: What went wrong in the last round.
+    """
+
+    def __init__(self, review: "lowres_ner.Review") -> None:
+        self.problems: list[str] = []
+        self._review = review
+        self._wanted, self._closing = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._work, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self.wake()
+        return self
+
+    def wake(self) -> None:
+        self._wanted.set()
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if not error and (missing := sum(not (one.published or one.problem) for one in self._review.documents())):
+            log.info("Files left to write: %d. If you stop this with Ctrl+C, the next start writes them.", missing)
+        self._closing.set()
+        self.wake()
+        if error:
+            return
+        self._thread.join()
+        for problem in self.problems:
+            log.error("%s", problem)
+        if self.problems:
+            raise DataError("the decisions are saved, but the redacted folder lacks the files named above.")
+
+    def _work(self) -> None:
+        last = False
+        while not last:
+            self._wanted.wait()
+            while self._wanted.is_set() and not last:
+                self._wanted.clear()
+                last = self._closing.wait(QUIET)
+            try:
+                self.problems = self._review.publish()
+            except LowresNerError as error:
+                self.problems = [str(error)]
+            except Exception as error:  # Its message may quote a text.
+                self.problems = [f"writing the redacted files failed with {type(error).__name__}."]
