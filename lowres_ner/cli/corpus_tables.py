@@ -10,7 +10,7 @@ def table(rows: Sequence[Sequence[object]]) -> str:
     """Names on the left, figures to the right."""
     cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
     alignment = ["left", *["right"] * (len(cells[0]) - 1)]
-    return tabulate(cells, tablefmt="plain", colalign=alignment, disable_numparse=True, preserve_whitespace=True)
+    return str(tabulate(cells, tablefmt="plain", colalign=alignment, disable_numparse=True, preserve_whitespace=True))
 
 
 def counts_table(parts: Sequence[tuple[str, Mapping[str, Any]]]) -> str:

@@ -34,7 +34,11 @@ def list_files(paths: Iterable[StrPath], on_error: Callable[[DataError], None] |
 
     for path in map(Path, paths):
         try:
-            files += _files(path, outputs)
+            for found in _files(path, outputs):
+                if found.is_dir():
+                    fail(DataError("this folder may not be read. Check its permissions.", found))
+                else:
+                    files.append(found)
         except DataError as error:
             fail(error)
         except OSError as error:
@@ -67,7 +71,7 @@ def _walk(folder: Path, outputs: list[Path]) -> Iterator[Path]:
     saved_tables = {path.parent for path in paths if path.suffix == ".arrow"}
     for path in paths:
         if path.is_dir() and not path.is_symlink():
-            yield path  # It may not be entered. Reading it fails with that cause, and the other files go on.
+            yield path  # It could not be entered.
         elif not path.is_file():
             log.warning("%s: skipped: it is a link to a folder, or no ordinary file. Name it to read it.", path)
         elif _is_own_page(path) or _is_stdout(path):

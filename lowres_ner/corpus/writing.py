@@ -19,13 +19,12 @@ from lowres_ner.files import (
     foreign_files,
     output_file,
     output_folder,
-    refuse_overlap,
 )
 from lowres_ner.plugin import Format, Language, Output, Schema, record, registry
 from lowres_ner.plugin.findings import logged
 from lowres_ner.text import Document
 
-__all__ = ["check_output", "fill", "format_for", "lines", "open_output", "record", "refuse_input", "writable", "write"]
+__all__ = ["check_output", "fill", "format_for", "lines", "open_output", "record", "writable", "write"]
 
 log = logging.getLogger("lowres_ner")
 
@@ -62,11 +61,6 @@ def lines(
         raise UsageError(f'the format "{format}" cannot be written a document at a time.')
     with logged(each=None) as report:
         return render(document, Output(report, language, schema))
-
-
-def refuse_input(out: StrPath, inputs: Iterable[StrPath]) -> None:
-    """Stop if writing `out` would replace one of the inputs, whatever --force says."""
-    refuse_overlap(out, inputs)
 
 
 def check_output(

@@ -151,4 +151,4 @@ def test_a_folder_that_may_not_be_entered_is_named_and_the_rest_is_read(save, tm
     monkeypatch.setattr("os.access", lambda path, mode: path != closed)
     monkeypatch.setattr(Path, "iterdir", guarded)
     assert texts(tmp_path, on_error=errors.append) == ["z"]
-    assert list(map(str, errors)) == [f"{closed}: this cannot be read (Permission denied)."]
+    assert list(map(str, errors)) == [f"{closed}: this folder may not be read. Check its permissions."]
