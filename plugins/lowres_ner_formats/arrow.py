@@ -59,6 +59,9 @@ def _read_parquet(file: InputFile) -> Iterator[Document]:
         with damaged(file, "Parquet"):
             metadata = read_metadata(stream)
             groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+            Unpacked(file).add(sum(group.total_byte_size for group in groups))
+            # pyarrow aborts the process when asked about a damaged column. A scan raises an error for it instead.
+            ParquetFile(stream, metadata=metadata).scan_contents()
             chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
             Unpacked(file).add(sum(max(c.total_uncompressed_size, _VALUE_BYTES * c.num_values) for c in chunks))
             # Strings stay in their dictionaries until it is known how large they would become.

@@ -136,6 +136,15 @@ def test_a_bad_file_names_the_cause(read, name, content, complaint):
         read(content(), name)
 
 
+def test_a_damaged_description_of_a_column_does_not_abort_the_process(read):
+    content = parquet(pa.table({"tokens": [["a", "b"]]}))
+    # In thrift, the histogram of definition levels: a list of four counts. Make it five.
+    damaged = content.replace(b"\x19\x46\0\0\0\x04", b"\x19\x56\0\0\0\0\x04")
+    size = int.from_bytes(content[-8:-4], "little") + 1
+    with pytest.raises(DataError, match=r"not a whole Parquet file .*histogram"):
+        read(damaged[:-8] + size.to_bytes(4, "little") + b"PAR1", "a.parquet")
+
+
 def test_a_missing_library_gives_the_install_command(read, monkeypatch):
     content = parquet(numbered().data.table)
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
