@@ -55,9 +55,10 @@ def test_every_block_is_of_a_kind_that_a_test_runs_or_that_only_shows_data():
     kinds = {
         kind for page in PAGES for kind in re.findall(r"^ *```(.*)\n(?s:.*?)^ *```", page.read_text("utf-8"), re.M)
     }
-    assert kinds <= {"bash", "python", "console", "toml", "json", "text"}
+    assert kinds <= {"bash", "python", "console", "toml", "json", "text", "powershell"}
 
 
 def test_the_reference_is_fresh():
     script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
-    assert script["PAGE"].read_text("utf-8") == script["reference"](), "run python scripts/write_reference.py"
+    for page, write in script["PAGES"].items():
+        assert page.read_text("utf-8") == write(), "run python scripts/write_reference.py"

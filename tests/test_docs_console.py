@@ -10,6 +10,8 @@ import shlex
 import shutil
 import socket
 import tomllib
+import venv
+from importlib.util import find_spec
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,16 +25,7 @@ from lowres_ner.text import Document, Span
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SHORT = (
-    "--set",
-    "train.epochs=1",
-    "--set",
-    "export.int8=false",
-    "--set",
-    "baseline=false",
-    "--set",
-    "ensemble.members=[]",
-)
+SHORT = ("--set", "train.epochs=1", "--set", "export.int8=false", "--set", "baseline=false")
 # A page may use one --out twice. A benchmark's cells are processes, which would not see the stand-ins.
 ADDED = {"run": (*SHORT, "--force"), "distill": SHORT, "benchmark": ("--dry-run",)}
 
@@ -66,11 +59,14 @@ class Shell:
             getattr(self, Path(program).name.replace("-", "_"))(arguments)
 
     def lowres_ner(self, arguments):
-        if arguments[0] == "project":  # It would download a translation model.
+        if arguments[0] == "project" or "--push" in arguments:  # They would download or upload a model.
             return parse(arguments)
         if arguments[0] in ("serve", "review", "label"):
             self._serve_without_a_port()
-        result = self.cli(*arguments, *ADDED.get(arguments[0], ()), input=self.stdin)
+        added, own = ADDED.get(arguments[0], ()), " ".join(arguments)
+        if arguments[0] == "run" and "ensemble.members" not in own:
+            added = (*added, "--set", "ensemble.members=[]")
+        result = self.cli(*arguments, *added, input=self.stdin)
         assert result.exit_code == 0, f"{shlex.join(arguments)}\n{result.stderr}"
         return None
 
@@ -120,10 +116,14 @@ class Shell:
         assert f'    "{target}": (' in (ROOT / script).read_text("utf-8") and seconds.isdigit()
 
     def python3(self, arguments):
-        assert arguments == ["-m", "venv", ".venv"]
+        flag, module, folder = arguments
+        assert flag == "-m" and find_spec(module)
+        self.environment = Path(folder)
 
     def source(self, arguments):
-        assert arguments == [".venv/bin/activate"]
+        """The script must be one that the `venv` command before it has made."""
+        venv.create(self.environment)
+        assert all(Path(script).is_file() for script in arguments)
 
 
 @pytest.fixture
