@@ -11,8 +11,8 @@ import shutil
 import socket
 import tomllib
 import venv
-from importlib.util import find_spec
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import click

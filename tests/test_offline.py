@@ -44,7 +44,7 @@ COMMANDS = (
     "split corpus.jsonl --out parts",
     "compare corpus.jsonl corpus.jsonl",
     "extract --lang ug text.txt",
-    "project corpus.jsonl --list-texts",
+    "project corpus.jsonl --list",
     "normalize --lang ug text.txt",
     "vocab --lang ug --encoder encoder --data corpus.jsonl",
     "benchmark --lang ug --data corpus.jsonl --recipe crf --out grid",

@@ -16,7 +16,7 @@ log = logging.getLogger("lowres_ner")
 PREFIX = "hf:"
 _NAME = re.compile(r"(?P<id>(?P<owner>\w[\w.-]*)/(?P<name>\w[\w.-]*))(?::(?P<subset>[\w.-]+))?", re.ASCII)
 _FILE_NAME = re.compile(r".*\.[A-Za-z]\w*")
-_LOCAL_FOLDERS = {"data", "corpus", "corpora", "datasets", "runs", "out", "labels", "input", "inputs"}
+_LOCAL_FOLDERS = {"models", "data", "corpus", "corpora", "datasets", "runs", "out", "labels", "input", "inputs"}
 _DATA_FILES = [f"*.{suffix}" for suffix in ("parquet", "arrow", "json", "jsonl", "csv", "tsv", "txt", "conll*", "gz")]
 
 

@@ -1,27 +1,21 @@
 """The Hugging Face Hub: what counts as an id, what is cached, and why a request failed."""
 
 import logging
-import os
 import re
 from pathlib import Path
 
+from lowres_ner.corpus.hub import PREFIX, is_hub_name
 from lowres_ner.errors import DataError, EncoderUnavailable, LowresNerError
 from lowres_ner.files import MANIFEST, StrPath
 
-_ID = re.compile(r"(\w[\w.-]*)/\w[\w.-]*", re.ASCII)
-# `run` writes here by default, so such a name is a mistyped path, and is never sent anywhere.
-_OWN_FOLDERS = ("runs", "models")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _TOKENIZERS = ("tokenizer.json", "tokenizer_config.json")
 
 
 def hub_id(name: StrPath) -> str | None:
-    """The name, if it is shaped like OWNER/MODEL and neither it nor OWNER is a path on this machine."""
-    text = Path(name).as_posix()
-    found = _ID.fullmatch(text)
-    if not found or found[1] in _OWN_FOLDERS or Path(found[1]).exists() or os.fspath(name).startswith("."):
-        return None
-    return text
+    """The model's id on the Hub, unless the name looks like a mistyped path. "hf:" before it leaves no doubt."""
+    text = name if isinstance(name, str) else Path(name).as_posix()
+    return text.removeprefix(PREFIX) if is_hub_name(text) else None
 
 
 def cached_file(repository: str, name: str) -> Path | None:
