@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse, Response
 import lowres_ner
 from lowres_ner.errors import LowresNerError, UsageError
 from lowres_ner.plugin import Output, record, registry
-from lowres_ner.text import Document, Source, Span
+from lowres_ner.text import Document, Source
 from lowres_ner_server import bodies
 from lowres_ner_server.batching import Batcher
 from lowres_ner_server.scheduling import CurrentJob
@@ -52,6 +52,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
         documents = (
             Document(
                 page.text,
+                [entity.span() for entity in page.entities],
                 meta={"ocr": page.ocr, "tables": page.tables},
                 source=Source("the text", page=page.page or number),
             )
@@ -68,7 +69,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
         documents = (
             Document(
                 part.text,
-                [Span(entity.start, entity.end, entity.label, entity.score) for entity in part.entities],
+                [entity.span() for entity in part.entities],
                 source=Source(part.file, page=part.page),
             )
             for part in body.documents

@@ -1,13 +1,16 @@
 """What the routes of `serve` take and give. The OpenAPI description is made from these."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self, TypeVar
 
 from fastapi import HTTPException
 from pydantic import BaseModel, Field, model_validator
 
 from lowres_ner.plugin import EntityType, quote
+from lowres_ner.text import Span
 
 MAX_TEXTS, MAX_TABLE_ROWS = 10_000, 100_000
+_MAX_DEPTH = 5
 T = TypeVar("T")
 # A list that stops at its first bad item, since a million errors would fill the memory.
 Items = Annotated[list[T], Field(fail_fast=True)]
@@ -47,6 +50,15 @@ class Entity(Stretch):
     text: str = ""
     score: float | None = None
 
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.label, self.score)
+
+
+def _check_overlap(text: str, entities: Sequence[Entity]) -> None:
+    """A document copies each entity's text, so many long ones over one text would fill the memory."""
+    if sum(abs(entity.end - entity.start) for entity in entities) > _MAX_DEPTH * len(text):
+        raise ValueError(f"the entities cover their text over {_MAX_DEPTH} times. Check their offsets")
+
 
 class Tagged(BaseModel):
     text: str
@@ -69,6 +81,12 @@ class Page(BaseModel):
     page: int | None = Field(None, description="Its number in the file, from 1, if the file has pages.")
     notes: Items[str] = Field(default=[], description="What was read by OCR or left out.")
     tables: Items[Items[Items[tuple[int, int]]]] = Field(default=[], description="Rows of cells, each [start, end].")
+    entities: Items[Entity] = Field(default=[], description="The file's own labels. Its people are hidden too.")
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        _check_overlap(self.text, self.entities)
+        return self
 
 
 class Extracted(BaseModel):
@@ -126,8 +144,7 @@ class Table(_Closed):
         if sum(len(part.entities) for part in self.documents) > MAX_TABLE_ROWS:
             raise HTTPException(413, f"a table may have {MAX_TABLE_ROWS:,} entities. Use `predict --to xlsx`.")
         for part in self.documents:
-            if sum(abs(entity.end - entity.start) for entity in part.entities) > len(part.text):
-                raise ValueError("entities overlap, or lie outside their text. Send them as /tag gave them")
+            _check_overlap(part.text, part.entities)
         return self
 
 

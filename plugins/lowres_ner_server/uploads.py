@@ -13,7 +13,7 @@ import lowres_ner
 from lowres_ner.errors import DataError, LowresNerError
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document
-from lowres_ner_server.bodies import MAX_TEXTS, Extracted, Page
+from lowres_ner_server.bodies import MAX_TEXTS, Entity, Extracted, Page
 from lowres_ner_server.scheduling import CurrentJob, Job
 from lowres_ner_server.web.limits import MAX_BODY
 
@@ -66,8 +66,9 @@ def _read(content: bytes, suffix: str, language: Language, job: Job) -> JSONResp
 
 
 def _page(document: Document) -> Page:
-    meta = document.meta
-    page = Page(text=document.text, ocr=bool(meta.get("ocr")), page=document.source.page if document.source else None)
+    meta, number = document.meta, document.source.page if document.source else None
+    entities = [Entity(start=span.start, end=span.end, label=span.label) for span in document.entities]
+    page = Page(text=document.text, ocr=bool(meta.get("ocr")), page=number).model_copy(update={"entities": entities})
     try:
         return Page(**dict(page) | {key: meta[key] for key in ("notes", "tables") if key in meta})
     except ValidationError:  # A corpus's records may use these keys for something else.

@@ -22,7 +22,7 @@ class Publisher:
 
     def __init__(self, review: "lowres_ner.Review") -> None:
         self.problems: list[str] = []
-        self._review = review
+        self._review, self._asked, self._served = review, 0, 0
         self._wanted, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -32,7 +32,12 @@ class Publisher:
         return self
 
     def wake(self) -> None:
+        self._asked += 1
         self._wanted.set()
+
+    @property
+    def busy(self) -> bool:
+        return self._served < self._asked
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if not error and (missing := sum(not (one.published or one.problem) for one in self._review.documents())):
@@ -54,9 +59,11 @@ class Publisher:
             while self._wanted.is_set() and not last:
                 self._wanted.clear()
                 last = self._closing.wait(QUIET)
+            asked = self._asked
             try:
                 self.problems = self._review.publish()
             except LowresNerError as error:
                 self.problems = [str(error)]
             except Exception as error:  # Its message may quote a text.
                 self.problems = [f"writing the redacted files failed with {type(error).__name__}."]
+            self._served = asked

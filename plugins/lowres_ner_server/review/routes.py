@@ -48,10 +48,10 @@ def review_app(review: "lowres_ner.Review", publisher: Publisher) -> FastAPI:
     app, deciding = private_app("review.html"), threading.Lock()
 
     def answer(number: int | None, changed: Collection[int] = ()) -> JSONResponse:
-        wanted = {number, *changed}
+        wanted, writing = {number, *changed}, publisher.busy
         summaries = [asdict(summary) for summary in review.documents() if summary.number in wanted]
         shown = None if number is None else _shown(review, number)
-        return JSONResponse({"document": shown, "summaries": summaries, "changed": len(changed)})
+        return JSONResponse({"document": shown, "summaries": summaries, "changed": len(changed), "writing": writing})
 
     def decide(number: int, body: Decision, action: Callable[[], list[int]]) -> JSONResponse:
         with deciding:
@@ -69,6 +69,7 @@ def review_app(review: "lowres_ner.Review", publisher: Publisher) -> FastAPI:
                 "lang": language.code,
                 "direction": language.scripts[0].direction if language.scripts else "ltr",
                 "labels": review.labels,
+                "writing": publisher.busy,
                 "summaries": [vars(summary) for summary in review.documents()],
                 "problems": publisher.problems,
             }

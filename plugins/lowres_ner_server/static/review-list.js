@@ -14,7 +14,7 @@ export const summaries = new Map();
 const rows = new Map();
 let [onOpen, folder] = [];
 
-export const isPending = (summary) => !summary.published && !summary.problem;
+const isPending = (summary) => !summary.published && !summary.problem;
 
 /** A document's path, without the folders that all of them share. */
 export const nameOf = ({ source }) => (source.startsWith(folder) ? source.slice(folder.length) : source);

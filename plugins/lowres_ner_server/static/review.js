@@ -3,7 +3,7 @@
 import { $, bindShortcuts, call, count, element, showError } from "./page.js";
 import { ask } from "./review-choice.js";
 import { DocumentView } from "./review-document.js";
-import { focusRow, isPending, nameOf, nextDocument, startList, summaries, updateList } from "./review-list.js";
+import { focusRow, nameOf, nextDocument, startList, summaries, updateList } from "./review-list.js";
 import { selectionTools } from "./selection.js";
 import { inTurn } from "./turns.js";
 
@@ -39,7 +39,7 @@ function describe() {
   say(bdi(shown.view.slice(selection).slice(0, 80)), span ? ` ${state}${why}.` : " is selected.");
 }
 
-function update(changed) {
+function update({ summaries: changed, writing }) {
   updates += 1;
   updateList(changed);
   if (current()) {
@@ -51,14 +51,16 @@ function update(changed) {
     $("unread").hidden = !read;
   }
   clearTimeout(polling);
-  if ([...summaries.values()].some(isPending)) polling = setTimeout(refresh, 1000);
+  if (writing) polling = setTimeout(refresh, 700);
 }
 
 async function refresh() {
   const before = updates;
   const answer = await call("documents").catch(() => null);
-  if (!answer || before !== updates) return; // A decision's answer is newer.
-  update(answer.summaries);
+  if (!answer) return;
+  // The answer to a decision has come meanwhile, and is newer.
+  if (before !== updates) return refresh();
+  update(answer);
   const unexplained = answer.problems.length && !answer.summaries.some((summary) => summary.problem);
   if (unexplained && !$("errors").firstChild) showError("Not written", { message: answer.problems[0] });
 }
@@ -68,11 +70,12 @@ function go(number) {
   [$("list").hidden, $("document").hidden] = [Boolean(number), !number];
 }
 
-function draw({ document: data, summaries: changed }) {
+function draw(answer) {
+  const data = answer.document;
   const moved = current() !== data.number;
   go(data.number);
   shown.show(data);
-  update(changed);
+  update(answer);
   if (moved) {
     scrollTo(0, 0);
     shown.view?.node.focus({ preventScroll: true });
@@ -179,7 +182,7 @@ $("tools").append(selectionTools(() => shown.view));
 new ResizeObserver(fitBar).observe($("bar"));
 bindShortcuts();
 startList(folder.summaries, (number) => inTurn("Not opened", () => open(number)));
-update(folder.summaries);
+update(folder);
 const openAddress = navigation(() => open([...summaries.keys()].find((number) => `#${number}` === location.hash)));
 addEventListener("popstate", () => location.hash.includes("=") || openAddress());
 openAddress();

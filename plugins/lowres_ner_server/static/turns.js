@@ -8,7 +8,11 @@ let open = 0;
 const keys = [];
 
 function play() {
-  while (keys.length && !open) document.activeElement.dispatchEvent(keys.shift());
+  while (keys.length && !open) {
+    const [event, target] = [keys.shift(), document.activeElement];
+    // A played key does nothing by default, so a focused button is pressed for it.
+    if (target.dispatchEvent(event) && event.key === "Enter" && target.matches("a, button")) target.click();
+  }
   document.body.ariaBusy = open > 0;
 }
 

@@ -88,3 +88,10 @@ def test_one_kazakh_text_that_cannot_be_transliterated_costs_no_other_its_entiti
     assert len(client.post("/tag", json={"texts": texts}).json()["documents"][1]["entities"]) == 1
     results = client.post("/predict", json={"tasks": [{"data": {"text": text}} for text in texts]}).json()["results"]
     assert len(results[1]["result"]) == 1
+
+
+def test_a_person_that_a_file_s_own_labels_name_is_hidden(tagger, connect):
+    client, record = connect(tagger), {"text": "ۋېمبۇز كەلدى", "entities": [{"start": 0, "end": 6, "label": "PER"}]}
+    pages = client.post("/extract?suffix=.jsonl", content=json.dumps(record)).json()["pages"]
+    assert client.post("/redact", json={"pages": pages}).json()["pages"][0]["text"] == "[PERSON-1] كەلدى"
+    assert client.post("/redact", json={"text": record["text"]}).json()["text"] == record["text"]

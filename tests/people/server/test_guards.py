@@ -1,16 +1,19 @@
 """Who may call a server, and how much they may send."""
 
 import logging
+import queue
 import signal
 import socket
 import sys
+from pathlib import Path
+from urllib.request import url2pathname
 
 import httpx
 import pytest
 from fastapi.testclient import TestClient
 
 from lowres_ner_server.app import create_app
-from lowres_ner_server.web import limits, private_app
+from lowres_ner_server.web import limits, open_private, private_app
 from lowres_ner_server.web.limits import MAX_BODY
 
 HALF_A_BODY = b'POST /tag HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n{"te'
@@ -114,3 +117,19 @@ def test_a_failure_is_logged_without_the_text(tagger, connect, caplog):
         response = connect(tagger).post("/tag", json={"text": "مەمەت"})
     assert response.status_code == 500 and "ValueError" in caplog.text
     assert "مەمەت" not in caplog.text + response.text
+
+
+def test_the_browser_gets_the_token_from_a_private_file_and_not_from_its_arguments(monkeypatch):
+    app, opened, seen = private_app("review.html"), queue.Queue(), {}
+
+    def run(app, listener):
+        seen["argument"] = opened.get(timeout=30)
+        path = Path(url2pathname(seen["argument"].removeprefix("file:")))
+        seen.update(content=path.read_text("utf-8"), mode=path.parent.stat().st_mode, host=listener.getsockname()[0])
+
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("lowres_ner_server.web.listening._at_desktop", lambda: True)
+    monkeypatch.setattr("lowres_ner_server.web.listening._run", run)
+    open_private(app)
+    assert app.state.token in seen["content"] and app.state.token not in seen["argument"]
+    assert seen["host"] == "127.0.0.1" and (sys.platform == "win32" or seen["mode"] & 0o077 == 0)

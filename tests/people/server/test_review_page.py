@@ -236,3 +236,15 @@ def test_the_selection_crosses_records_and_finds_the_guesses(job, fake):
     job.review()
     job.press("Enter g k ArrowRight ArrowRight h")
     assert job.texts() == [f"ئۇ [PERSON-2]\nبۇ {DOUBTED} ئىكەن"]
+
+
+def test_a_file_that_was_edited_by_hand_is_named_as_lacking_the_decision(job):
+    job.redact({"a.txt": SENTENCE})
+    page = job.review()
+    job.published()[0].write_text("edited", "utf-8")
+    job.press("Enter l Enter End ArrowRight h")
+    page.get_by_text("1 file not written").wait_for()
+    assert "changed by hand" in page.text_content("#summary")
+    next(job.out.rglob("0001.txt")).unlink()
+    job.press("r")
+    assert MISSED not in job.texts()[0]
