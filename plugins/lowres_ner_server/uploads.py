@@ -67,7 +67,7 @@ def _read(content: bytes, suffix: str, language: Language, job: Job) -> JSONResp
 
 def _page(document: Document) -> Page:
     meta, number = document.meta, document.source.page if document.source else None
-    entities = [Entity(start=span.start, end=span.end, label=span.label) for span in document.entities]
+    entities = [Entity(start=span.start, end=span.end, label=span.label, text=span.text) for span in document.entities]
     page = Page(text=document.text, ocr=bool(meta.get("ocr")), page=number).model_copy(update={"entities": entities})
     try:
         return Page(**dict(page) | {key: meta[key] for key in ("notes", "tables") if key in meta})

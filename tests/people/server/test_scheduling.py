@@ -18,6 +18,15 @@ from lowres_ner_server.batching import Batcher
 TEXT = "😀 مەمەت\r\nقەشقەرگە باردى"
 
 
+async def together(scorer, tagger, queued, texts):
+    """Each text's answer or error. `queued` is set once all of them wait."""
+    batcher = Batcher(lowres_ner.Tagger(scorer, tagger.manifest))
+    answers = [asyncio.create_task(batcher(lowres_ner.Document(text))) for text in texts]
+    await asyncio.sleep(0)
+    queued.set()
+    return await asyncio.gather(*answers, return_exceptions=True)
+
+
 def test_health_and_setup_answer_while_the_model_is_busy(tagger, listening):
     started, release, scorer = threading.Event(), threading.Event(), tagger.scorer
 
@@ -57,15 +66,8 @@ def test_texts_that_wait_together_are_scored_apart_and_share_no_refusal(tagger):
         sizes.append(len(passages))
         return tagger.scorer(passages)
 
-    async def ask(texts):
-        batcher = Batcher(lowres_ner.Tagger(scorer, tagger.manifest))
-        answers = [asyncio.create_task(batcher(lowres_ner.Document(text))) for text in texts]
-        await asyncio.sleep(0)
-        queued.set()
-        return await asyncio.gather(*answers, return_exceptions=True)
-
     texts = [f"{'ئۇ ' * count}مەمەت" for count in range(12)]
-    *before, refused, last = asyncio.run(ask([*texts, "ལྷ་སར་ཕྱིན།", ""]))
+    *before, refused, last = asyncio.run(together(scorer, tagger, queued, [*texts, "ལྷ་སར་ཕྱིན།", ""]))
     assert [*before, last] == list(map(tagger, [*texts, ""]))
     assert "Tibt" in str(refused) and set(sizes) == {1}
 
@@ -85,14 +87,7 @@ def test_an_error_in_scoring_reaches_only_the_request_that_caused_it(tagger, fai
             raise failure("سىر")
         return tagger.scorer(passages)
 
-    async def ask(texts):
-        batcher = Batcher(lowres_ner.Tagger(scorer, tagger.manifest))
-        answers = [asyncio.create_task(batcher(lowres_ner.Document(text))) for text in texts]
-        await asyncio.sleep(0)
-        queued.set()
-        return await asyncio.gather(*answers, return_exceptions=True)
-
-    answers = asyncio.run(ask([TEXT] * 8 + ["سىر", TEXT]))
+    answers = asyncio.run(together(scorer, tagger, queued, [TEXT] * 8 + ["سىر", TEXT]))
     assert isinstance(answers.pop(8), failure) and answers == [tagger(TEXT)] * 9
 
 
