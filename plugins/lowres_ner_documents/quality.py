@@ -20,12 +20,12 @@ _FORWARDS = regex.compile(rf"\b[{_HAMZAS}]\w|\w[{_ENDINGS}]\b")
 _BACKWARDS = regex.compile(rf"\w[{_HAMZAS}]\b|\b[{_ENDINGS}]\w")
 _ARABIC_LETTER = regex.compile(r"[\p{Arabic}&&\p{L}]", regex.V1)
 # Where a font gives its stacks and ligatures no text, readers fall back on the glyphs' names or codes, which are Latin.
-# A Latin word may take an Arabic-script suffix, so there only a letter inside a word counts.
-_STACKING = r"\p{Tibetan}\p{Myanmar}\p{Devanagari}\p{Bengali}\p{Tamil}\p{Sinhala}\p{Mongolian}"
+# A Latin name may take a suffix, so only a letter under a vowel sign, or a few small ones within a word, count.
+_JOINING = r"\p{Tibetan}\p{Myanmar}\p{Devanagari}\p{Bengali}\p{Tamil}\p{Sinhala}\p{Mongolian}\p{Arabic}"
 _LATIN_IN_SYLLABLE = regex.compile(
-    rf"\p{{Latin}}[[{_STACKING}\p{{Thai}}\p{{Khmer}}\p{{Lao}}]&&\p{{M}}]|\p{{Latin}}[\p{{Tibetan}}&&\p{{L}}]"
-    rf"|[\p{{Tibetan}}&&[\p{{L}}\p{{M}}]]\p{{Latin}}|[[{_STACKING}\p{{Arabic}}]&&[\p{{L}}\p{{M}}]]\p{{Latin}}{{1,3}}"
-    rf"[[{_STACKING}\p{{Arabic}}]&&\p{{L}}]",
+    rf"\p{{Latin}}[[{_JOINING}\p{{Thai}}\p{{Khmer}}\p{{Lao}}]&&\p{{M}}]"
+    rf"|[[{_JOINING}]&&[\p{{L}}\p{{M}}]]\p{{Latin}}{{1,3}}[[{_JOINING}]&&\p{{L}}]"
+    r"|^[a-z]{1,4}[\p{Tibetan}&&\p{L}]|[\p{Tibetan}&&[\p{L}\p{M}]][a-z]{1,4}$",
     regex.V1,
 )
 # A legacy font draws its script's letters in the places of Latin ones, which then spell no Latin word.

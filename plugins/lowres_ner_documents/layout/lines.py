@@ -19,6 +19,7 @@ Rules = Sequence[tuple[float, float, float]]
 # join, as pdftotext has it; between any glyphs; and in a file that draws its spaces.
 _TIGHT_SPACE, _NARROWEST_SPACE, _UNDRAWN_SPACE = 0.1, 0.14, 0.22
 _SPACED_SCRIPT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d.,:;!?]")
+_UNSPACED_SCRIPT = regex.compile(r"[\p{Tibetan}\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _MIN_WORDS_OF_TIGHT_LINE = 3
 # At a turn of direction, Cairo may leave a space out.
 _GAPS_AT_TURNS = dict.fromkeys(("RL", "LR", "RD", "DR", "LD", "DL"), _NARROWEST_SPACE)
@@ -136,7 +137,8 @@ def _spaced(glyphs: list[Glyph], word_gap: float) -> list[Glyph]:
     two_way = word_gap > _NARROWEST_SPACE and any(kind(glyph.text) == "R" for glyph in glyphs)
     gaps = _GAPS_AT_TURNS if two_way else {}
     tight = sum(gap - tracking > _TIGHT_SPACE * glyphs[0].size for gap in within) + 1 >= _MIN_WORDS_OF_TIGHT_LINE
-    if tight and len(inked) == len(glyphs):  # A justified line whose words were placed one by one.
+    # A justified line whose words were placed one by one. Gaps between scripts in unspaced text are no such thing.
+    if tight and len(inked) == len(glyphs) and not any(_UNSPACED_SCRIPT.match(glyph.text) for glyph in glyphs):
         word_gap, gaps = _TIGHT_SPACE, {}
     spaced, right = [inked[0][1]], inked[0][1].right
     for (i, before), (j, glyph) in pairwise(inked):

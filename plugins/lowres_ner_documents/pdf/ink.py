@@ -121,6 +121,12 @@ def line_height(rectangle: Rectangle, upright: bool) -> int:
     return rectangle[2] - rectangle[0] if upright else rectangle[3] - rectangle[1]
 
 
+def without_boxes(page: Image.Image, side: int) -> Image.Image:
+    """A grey page with its black boxes of at least `side` pixels made white. OCR skips lines that have them."""
+    boxes = _opened(ndimage.binary_fill_holes(np.asarray(page) < 128), side, side)
+    return Image.composite(Image.new("L", page.size, "white"), page, Image.fromarray(_grown(boxes, 3)))
+
+
 def _shades(image: Image.Image) -> Shades:
     return np.asarray(image.convert("L"), np.int16)
 

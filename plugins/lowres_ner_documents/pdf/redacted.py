@@ -16,12 +16,14 @@ from lowres_ner.text import Source
 from lowres_ner_documents.ocr import scans
 from lowres_ner_documents.ocr.recognition import rough_text
 from lowres_ner_documents.pages import Reading, Unreadable
+from lowres_ner_documents.pdf.ink import without_boxes
 from lowres_ner_documents.pdf.reading import COPY_DPI, pdf_pages
 from lowres_ner_documents.pdf.rendering import Renderer
 from lowres_ner_documents.pdf.repainting import Repainter
 from lowres_ner_documents.redacting import check_unchanged, preview
 
 log = logging.getLogger("lowres_ner")
+_MIN_BOX = 9 * COPY_DPI // 72  # Pixels. The bowl of a letter is smaller.
 
 
 def write(path: Path, language: Language, texts: Sequence[RedactedText], keep: Collection[str]) -> bytes:
@@ -49,7 +51,8 @@ def read_back(content: bytes, language: Language) -> str:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "copy.pdf")).write_bytes(content)
         with Renderer(path) as renderer:
-            images = (renderer.image(number + 1, COPY_DPI) for number in range(renderer.page_count))
+            pages = (renderer.image(number + 1, COPY_DPI) for number in range(renderer.page_count))
+            images = (without_boxes(page, _MIN_BOX) for page in pages)
             try:
                 return "\n".join(rough_text(images, language))
             except Unreadable as reason:

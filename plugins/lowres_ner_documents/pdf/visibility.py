@@ -117,7 +117,9 @@ def _unseen(glyphs: list[Glyph], ink: list[_Ink]) -> Iterator[Glyph]:
         letters = [number for number, (glyph, _) in enumerate(run) if glyph.text[0].isalnum()]
         covered = len(letters) >= 3 or any(run[number][1] is _Ink.NONE for number in letters)
         for number, (glyph, found) in enumerate(run):
-            is_mark = glyph.right - glyph.left < 0.05 * glyph.size and not glyph.invisible
+            # A joiner or a stretching stroke may take up room, and yet have no ink of its own.
+            narrow = glyph.right - glyph.left < 0.05 * glyph.size
+            is_mark = (narrow or not glyph.text.isprintable()) and not glyph.invisible
             under_cover = covered and (is_mark or letters[0] <= number <= letters[-1])
             if under_cover or (found is _Ink.NONE and not is_mark):
                 yield glyph

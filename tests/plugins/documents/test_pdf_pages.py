@@ -69,6 +69,11 @@ def test_latin_letters_inside_syllables_mark_a_damaged_text_layer(files, no_tess
         text_of(files / "tibetan-latin-stacks.pdf", "bo")
 
 
+def test_latin_names_with_tibetan_suffixes_are_no_damage(write_pdf, no_tesseract):
+    line = "Lambཡི་དང་Pennsylvaniaཡི་དང་Rothfusཡི"
+    assert text_of(write_pdf([(20, 200, line)]), "bo") == line
+
+
 def test_a_table_gives_each_cell_under_its_heading(write_pdf, read):
     rows = [("Name", "Born", "Town"), ("Dolma", "2012", "Lhasa"), ("Tashi", "", "Nagqu")]
     cells = [(20 + 90 * x, 200 - 20 * y, text) for y, row in enumerate(rows) for x, text in enumerate(row) if text]
