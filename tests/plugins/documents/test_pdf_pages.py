@@ -70,7 +70,7 @@ def test_latin_letters_inside_syllables_mark_a_damaged_text_layer(files, no_tess
 
 
 def test_latin_names_with_tibetan_suffixes_are_no_damage(write_pdf, no_tesseract):
-    line = "Lambཡི་དང་Pennsylvaniaཡི་དང་Rothfusཡི"
+    line = "Lambལ་དང་Pennsylvaniaལ་དང་Rothfusལ"
     assert text_of(write_pdf([(20, 200, line)]), "bo") == line
 
 
