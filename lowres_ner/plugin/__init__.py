@@ -1,5 +1,7 @@
 """Everything that a plugin builds, and the registry that finds plugins."""
 
+from typing import TYPE_CHECKING
+
 from lowres_ner.cluster import cores
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.data import DataFile, Dataset, SourceCorpus, Splits
@@ -12,7 +14,6 @@ from lowres_ner.plugin.hooks import Command, hookimpl
 from lowres_ner.plugin.input_file import InputFile, read_text
 from lowres_ner.plugin.iso639 import IsoLanguage
 from lowres_ner.plugin.language import Language
-from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.methods import (
     Corpus,
@@ -40,6 +41,18 @@ from lowres_ner.plugin.text_extractors import (
     extractor_for_file,
 )
 from lowres_ner.plugin.vocabulary import Encoder, Extractor, Initialiser, NewRows, Piece
+
+if TYPE_CHECKING:  # pydantic is slow to import, and every command loads this module.
+    from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in ("LanguageSpec", "LetterRules"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from lowres_ner.plugin import language_spec
+
+        return getattr(language_spec, name)
+
 
 __all__ = [
     "GENERAL_TYPES",

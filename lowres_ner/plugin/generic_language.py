@@ -1,13 +1,23 @@
 """The language that stands in for all those without a plugin."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from lowres_ner.plugin.iso639 import IsoLanguage
 from lowres_ner.plugin.language import Language
-from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.script import Script, standard_script
+
+if TYPE_CHECKING:  # pydantic is slow to import, and every command loads this module.
+    from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
+
+
+def _no_rules(language: IsoLanguage) -> LetterRules:
+    from lowres_ner.plugin.language_spec import LetterRules
+
+    return LetterRules()
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +28,7 @@ class GenericLanguage(Language):
     improved without a new normalisation version. `ocr_pack` names its OCR pack.
     """
 
-    default_rules: Callable[[IsoLanguage], LetterRules] = lambda language: LetterRules()
+    default_rules: Callable[[IsoLanguage], LetterRules] = _no_rules
     ocr_pack: Callable[[IsoLanguage], str] = lambda language: ""
 
     @property

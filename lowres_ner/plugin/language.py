@@ -1,16 +1,17 @@
 """What a language plugin describes."""
 
+from __future__ import annotations
+
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import regex
 
 from lowres_ner.errors import DataError, UsageError, unknown
-from lowres_ner.plugin.language_spec import LanguageSpec
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.morphology import Morphology
 from lowres_ner.plugin.script import Script
@@ -19,6 +20,9 @@ from lowres_ner.text.rewrite import compile_pattern, rewrite
 from lowres_ner.text.scripts import detect_script
 from lowres_ner.text.shared_rules import COMPOSE, DIGITS, INVISIBLES, SPACES
 from lowres_ner.text.splitting import SENTENCE_END, WORD, Splitter
+
+if TYPE_CHECKING:  # pydantic is slow to import, and every command loads this module.
+    from lowres_ner.plugin.language_spec import LanguageSpec
 
 log = logging.getLogger("lowres_ner")
 
@@ -77,6 +81,8 @@ class Language:
     @property
     def spec(self) -> LanguageSpec:
         """What a model stores, for `registry.languages.restore`."""
+        from lowres_ner.plugin.language_spec import LanguageSpec
+
         return self.derived_from or LanguageSpec(code=self.code, version=self.normalization_version)
 
     def at_version(self, version: int) -> Self:
@@ -178,7 +184,7 @@ class Language:
         return vary
 
     @cached_property
-    def _sentence_ends(self) -> "Callable[[str], Iterable[regex.Match[str]]]":
+    def _sentence_ends(self) -> Callable[[str], Iterable[regex.Match[str]]]:
         return compile_pattern(f"{_LINE_BREAK}|{self.sentence_end}").finditer
 
     @cached_property
@@ -190,7 +196,7 @@ class Language:
         return {}
 
     @cached_property
-    def _pending_cautions(self) -> "dict[str, regex.Pattern[str]]":
+    def _pending_cautions(self) -> dict[str, regex.Pattern[str]]:
         return {message: compile_pattern(pattern) for pattern, message in self.cautions.items()}
 
     def _splitter(self, text: str, to: str | None, source: str | None) -> Splitter:

@@ -1,20 +1,24 @@
 """From what a user or a stored model calls a language to the language itself."""
 
+from __future__ import annotations
+
 import logging
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lowres_ner.errors import DataError, LowresNerError, UsageError, unknown
 from lowres_ner.files import StrPath
 from lowres_ner.plugin.generic_language import GenericLanguage
 from lowres_ner.plugin.iso639 import IsoLanguage, code_for_name, iso_language
 from lowres_ner.plugin.language import Language
-from lowres_ner.plugin.language_file import read_language_file
-from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 from lowres_ner.plugin.script import standard_script
+
+if TYPE_CHECKING:  # pydantic is slow to import, and every command loads this module.
+    from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
 
 log = logging.getLogger("lowres_ner")
 
@@ -47,7 +51,7 @@ class LanguageLookup(Mapping[str, Language]):
             iso = iso_language(name)
             if iso is None:
                 raise self._unknown(name)
-            self._found[name] = self._plugin(iso.code, iso.macrolanguage) or self._generic(iso, LetterRules())
+            self._found[name] = self._plugin(iso.code, iso.macrolanguage) or self._generic(iso)
             log.info("%s is read as %s.", name, _described(self._found[name]))
         return self._found[name]
 
@@ -66,7 +70,10 @@ class LanguageLookup(Mapping[str, Language]):
     def _plugin(self, *codes: str) -> Language | None:
         return next((self[code] for code in codes if code in self), None)
 
-    def _generic(self, iso: IsoLanguage, rules: LetterRules) -> Language:
+    def _generic(self, iso: IsoLanguage, rules: LetterRules | None = None) -> Language:
+        from lowres_ner.plugin.language_spec import LanguageSpec, LetterRules
+
+        rules = rules or LetterRules()
         base = self.default
         spec = LanguageSpec(
             code=iso.code,
@@ -80,6 +87,9 @@ class LanguageLookup(Mapping[str, Language]):
         return base.derive(spec)
 
     def _from_file(self, path: Path) -> Language:
+        from lowres_ner.plugin.language_file import read_language_file
+        from lowres_ner.plugin.language_spec import LetterRules
+
         file = read_language_file(path)
         rules = file.over(LetterRules())
         iso = iso_language(file.code)

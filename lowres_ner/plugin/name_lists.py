@@ -7,7 +7,6 @@ from lowres_ner.errors import DataError
 from lowres_ner.files import read_json, write_json
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.language import Language
-from lowres_ner.plugin.language_spec import LanguageSpec
 from lowres_ner.plugin.lexicon import Lexicon
 from lowres_ner.plugin.phrases import PhraseMatcher
 from lowres_ner.plugin.schema import EntityType
@@ -24,6 +23,8 @@ def write_lists(folder: Path, names: Lexicon, language: Language) -> None:
 def read_lists(folder: Path) -> PhraseMatcher | None:
     if not (folder / FILE).is_file():
         return None
+    from lowres_ner.plugin.language_spec import LanguageSpec  # pydantic is slow to import.
+
     stored = _stored(folder)
     language = registry.languages.restore(LanguageSpec.model_validate(stored["language"]))
     return PhraseMatcher(Lexicon(stored["lists"]), language)
