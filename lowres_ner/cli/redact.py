@@ -17,6 +17,8 @@ from lowres_ner.cli import options
 @click.option("--keep", multiple=True, type=options.PATH, metavar="FILE", help="Phrases to leave visible, one a line.")
 @click.option("--case", is_flag=True, help="The files of a folder share their names and placeholders.")
 @click.option("--types", multiple=True, metavar="A,B", help="The types to hide besides people, in place of places.")
+@options.model_lang
+@options.device
 @options.as_json
 @options.format_name
 @click.option("--force", is_flag=True, help="Use an --out that holds other files. They stay.")
@@ -28,6 +30,8 @@ def command(
     keep: tuple[Path, ...],
     case: bool,
     types: tuple[str, ...],
+    lang: str | None,
+    device: str | None,
     as_json: bool,
     format_name: str | None,
     force: bool,
@@ -52,6 +56,8 @@ def command(
         keep=keep or None,
         case=case,
         format=format_name,
+        lang=lang,
+        device=device,
         force=force,
         each=show if as_json or out is None else None,
     )

@@ -104,7 +104,7 @@ def _explain(error: ValidationError, table: dict[str, Any]) -> str:
 
 def known_types(language: Language | None) -> Schema:
     """The types of the language's schemas or, with no language, of all: for their readable names."""
-    names = language.schemas if language and language.code != "und" else list(registry.schemas)
+    names = language.schemas if language and not language.generic else list(registry.schemas)
     types = [entity_type for name in names for entity_type in registry.schemas.find(name).types]
     first = {entity_type.name: entity_type for entity_type in reversed(types)}
     return Schema("known", [first[name] for name in dict.fromkeys(known.name for known in types)])

@@ -12,7 +12,7 @@ _LABEL = r"[\w\p{Cf}－-]"
 _BREAK = r"[\p{Zs}\t]{0,40}(?:\r\n|[\n\r\f\u2028])[\p{Zs}\t>]{0,40}"
 _GAP = rf"(?:{_BREAK}|\p{{Zs}})?"
 _DOT = rf"(?:[.．。]|{_GAP}[\[(]dot[\])]{_GAP}| dot | \. )"
-_AT = rf"(?:{_GAP}(?:[@＠﹫]|%40|&#0*64;|&#x0*40;|[\[(]at[\])]){_GAP}| at (?={_LABEL}++ dot ))"
+_AT = rf"(?:{_GAP}(?:[@＠﹫]|&#0*64;|&#x0*40;|[\[(]at[\])]){_GAP}|%40(?=[a-z])| at (?={_LABEL}++ dot ))"
 _DOMAINS = "com|org|net|edu|gov|info|io|me|ee|be|ly|tv|co|[cmkrtu][nzurk]"
 _PATTERNS = {
     # A space before the @ alone makes a user name, unless a domain follows.

@@ -7,10 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from lowres_ner.plugin import Language, Lexicon, PhraseMatcher
-from lowres_ner.redaction.identities import by_name, by_value
+from lowres_ner.redaction.identities import by_name
 from lowres_ner.redaction.lists import is_everyday_use, safe_to_keep
 from lowres_ner.redaction.page import Page
 from lowres_ner.redaction.proposals import DOUBT, KEPT, Proposal, Reason, without_overlaps
+from lowres_ner.redaction.values import by_value
 from lowres_ner.text import Offsets
 
 _CONTEXT = 24

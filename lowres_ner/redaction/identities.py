@@ -4,22 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from lowres_ner.redaction.marked_text import MarkedText
-from lowres_ner.redaction.numbers import digit_groups
 from lowres_ner.redaction.page import Page
 from lowres_ner.redaction.proposals import Proposal, Reason
 from lowres_ner.redaction.types import PERSON, PLACE
 
 _LONGEST_NAME = 8
 _LONGEST_SUFFIX = 20
-_BY_DIGITS = ("PHONE", "ID", "NUMBER", "DATE", "BIRTHDATE")
-
-
-def by_value(page: Page, proposal: Proposal) -> Proposal:
-    """A number or an address with its identity, which is the same however it is spaced and in whichever digits."""
-    written = page.text[proposal.start : proposal.end].casefold()
-    if digits := "".join(digit_groups(written)) if proposal.label in _BY_DIGITS else "":
-        written = digits + "".join(filter(str.isalpha, written))
-    return proposal._replace(identity=f"{page.group}{proposal.label} {''.join(written.split())}")
 
 
 def by_name(page: Page, words: range, label: str, reason: str, attested: Collection[str] = ()) -> Proposal:

@@ -78,6 +78,6 @@ def _can_lose(page: Page, proposal: Proposal, words: range) -> bool:
     rest = [i for i in page.covering(proposal.start, proposal.end) if i not in words and page.key(i)[:1].isalnum()]
     if not rest or not proposal.hides:
         return True
-    if proposal.reason == Reason.PATTERN:
+    if proposal.label not in (PERSON, PLACE) and proposal.reason in (Reason.PATTERN, Reason.REPEAT):
         return False
     return len(words) > 1 or all(page.entry(index).kind == "word" or page.is_small(index) for index in rest)

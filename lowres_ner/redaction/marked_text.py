@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from lowres_ner.redaction.page import NAME_JOINERS, Page
-from lowres_ner.redaction.proposals import DOUBT, Proposal, Reason
+from lowres_ner.redaction.proposals import DOUBT, GUESSES, Proposal
 from lowres_ner.redaction.types import PERSON
 
 
@@ -52,10 +52,9 @@ class MarkedText:
             self.doubts.setdefault(index, reason)
 
     def reason(self, words: range) -> str:
-        """The strongest reason among these words."""
-        order: list[str] = list(Reason)
+        """The first reason among these words that is more than a guess, if there is one."""
         reasons = [self.reasons[index] for index in words]
-        return min(reasons, key=lambda reason: (reason == Reason.POSSIBLE, reason not in order or order.index(reason)))
+        return next((reason for reason in reasons if reason not in GUESSES), reasons[0])
 
     def mentions(self) -> Iterator[range]:
         """The marked words, one range for each person or thing, without punctuation at either end."""

@@ -62,11 +62,14 @@ def _evidence(marked: MarkedText, index: int) -> Reason | None:
         return Reason.CUE if titled and short else None
     if page.is_small(index) and not page.lists.knows_words:
         return None
-    if entry.kind == "name" and not (index in marked.begins and not marked.is_person(index)):
+    named = entry.kind == "name" and not (index in marked.begins and not marked.is_person(index))
+    if named and page.lists.is_listed(entry.key):
         return Reason.KNOWN_NAME
     other = "PLACE" in page.cues(index + 1) or (page.cased and _is_another_thing(marked, index))
     if page.follows_role(index) and page.spaced and not other:
         return Reason.CUE
+    if named:
+        return Reason.SHAPE
     if page.is_small(index):
         return None
     described = page.key(index + 1) in COMMAS and "SEX" in page.cues(index + 2)
@@ -98,7 +101,7 @@ def _mark_two_words(marked: MarkedText, first: int) -> None:
     page, second, after = marked.page, first + 1, first + 2
     if not page.lists.knows_words or page.opens_line(second) or not (fits(marked, first) or fits(marked, second)):
         return
-    if not (_is_bare(page, first) and _is_bare(page, second)):
+    if not (is_bare(page, first) and is_bare(page, second)):
         return
     signed = page.opens_line(after) and any(map(page.opens_line, range(max(0, first - _LONGEST_ROLE - 1), second)))
     comma = page.key(after) in COMMAS
@@ -110,9 +113,9 @@ def _mark_two_words(marked: MarkedText, first: int) -> None:
         marked.doubt(second, Reason.CUE)
 
 
-def _is_bare(page: Page, index: int) -> bool:
+def is_bare(page: Page, index: int) -> bool:
     """Whether this is a word with no case ending, no meaning to the rules, and any capital that a name needs."""
-    other = page.entry(index).inflected or page.cues(index) - {"FIRST_ONLY"} or page.in_role(index)
+    other = page.entry(index).inflected or page.cues(index) - {"FIRST_ONLY", "NAME_LIKE"} or page.in_role(index)
     return page.key(index).isalpha() and not other and not page.is_small(index)
 
 

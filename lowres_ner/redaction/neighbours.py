@@ -1,14 +1,15 @@
 """Taking in the rest of a name: its other words, initials and second spelling, and words with a capital."""
 
 from lowres_ner.redaction.marked_text import MarkedText
-from lowres_ner.redaction.names import COMMAS, fits
+from lowres_ner.redaction.names import COMMAS, fits, is_bare
+from lowres_ner.redaction.page import Page
 from lowres_ner.redaction.proposals import Reason
 from lowres_ner.redaction.types import PERSON
 
 _BRACKETS = {"(": ")", "（": "）", "[": "]"}
 _LONGEST_SPELLING = 8
-# Beside a name, this small a score is enough.
-_BESIDE_A_NAME = 0.001
+# Beside a name, this small a score is enough to hide a word, and to doubt one that does not look like a name.
+_BESIDE_A_NAME, _DOUBT_BESIDE_A_NAME = 0.001, 0.02
 # Where more of the words than this have a capital, as in German, it does not mark a name.
 _MOST_CAPITALS, _FEWEST_WORDS = 0.25, 100
 
@@ -83,6 +84,23 @@ def _mark_next_word(marked: MarkedText, index: int) -> None:
             _join(marked, index, after)
         else:
             marked.doubt(after, Reason.NEIGHBOUR)
+    elif _is_second_name(marked, index, after):
+        _join(marked, index, after)
+    elif marked.person_scores[after] >= _DOUBT_BESIDE_A_NAME and not page.in_role(after):
+        marked.doubt(after, Reason.NEIGHBOUR)
+
+
+def _is_second_name(marked: MarkedText, first: int, second: int) -> bool:
+    """Whether an everyday word completes a name: it sounds like one after a role's bearer, or fills a list's item."""
+    page = marked.page
+    if marked.is_person(first - 1) or page.opens_line(second) or not page.lists.knows_words or page.is_small(second):
+        return False
+    listed = _is_link(page, first - 1) and marked.is_person(first - 2) and _is_link(page, second + 1)
+    return (listed and is_bare(page, second)) or (page.follows_role(first) and "NAME_LIKE" in page.cues(second))
+
+
+def _is_link(page: Page, index: int) -> bool:
+    return page.key(index) in COMMAS or "AND" in page.cues(index)
 
 
 def _mark_word_before(marked: MarkedText, index: int) -> None:
@@ -116,7 +134,7 @@ def _mark_list(marked: MarkedText, index: int) -> None:
     page = marked.page
     for step in (-1, 1):
         link, other = index + step, index + 2 * step
-        if not (page.key(link) in COMMAS or "AND" in page.cues(link)) or not fits(marked, other):
+        if not _is_link(page, link) or not fits(marked, other):
             continue
         if marked.labels[other]:
             continue
@@ -135,11 +153,11 @@ def _mark_second_spelling(marked: MarkedText, index: int) -> None:
     page = marked.page
     if not (closing := _BRACKETS.get(page.key(index + 1))):
         return
-    script = page.entry(index).script
+    own = page.own_scripts(page.script)
     for word in range(index + 2, min(index + 2 + _LONGEST_SPELLING, len(page))):
         if page.key(word) == closing or page.key(word) in COMMAS:
             break
-        foreign = page.key(word).isalpha() and page.entry(word).script != script
+        foreign = page.key(word).isalpha() and page.entry(word).script not in own
         if foreign or (fits(marked, word) and (word == index + 2 or marked.is_person(word - 1))):
             marked.mark(word, PERSON, Reason.SPELLING)
         if foreign and marked.is_person(word):

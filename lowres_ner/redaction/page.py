@@ -15,6 +15,7 @@ OPENERS = frozenset(':：-–—«»"“”„‹›()（）')
 NAME_JOINERS = frozenset("·•‧∙・-'’")
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
 _HYPHENATED = re.compile(r"[-\xad\u2010\u2011][ \t]*(?:\r\n|[\n\r\f])\s{0,40}(?=\w)")
+_LONGEST_WORD = 120
 _NO_WORD = Entry("", "word", False, None)
 
 
@@ -35,6 +36,8 @@ class Page:
         for hyphen in reversed(list(_HYPHENATED.finditer(self.text))):
             first, last = bisect_left(words.starts, hyphen.start()) - 1, bisect_right(words.ends, hyphen.end())
             if first < 0 or last >= len(words) or words.ends[first] < hyphen.start():
+                continue
+            if words.ends[last] - words.starts[first] > _LONGEST_WORD:
                 continue
             head, tail = self.text[words.starts[first] : hyphen.start()], self.text[hyphen.end() : words.ends[last]]
             if head[-1].isalpha() and tail[0].isalpha() and (head.isupper() or not tail[0].isupper()):
@@ -96,6 +99,11 @@ class Page:
     def in_small_letters(self) -> Counter[str]:
         """How often each word is written without a capital, which shows it to be an everyday one."""
         return Counter(entry.key for index, entry in enumerate(self.entries) if self.is_small(index))
+
+    def own_scripts(self, script: str | None) -> set[str | None]:
+        """The scripts that the words of a passage in this script have, once they are transliterated."""
+        converted = any(own.code == script and own.transliterations for own in self.language.scripts)
+        return {None, script, self.language.scripts[0].code if converted else None}
 
     def entry(self, index: int) -> Entry:
         return self.entries[index] if 0 <= index < len(self.entries) else _NO_WORD

@@ -20,6 +20,7 @@ class Reason(StrEnum):
     POSSIBLE = "possible, by a model's score"
     LABELLED = "labelled in the input"
     KNOWN_NAME = "a known name"
+    SHAPE = "looks like a name"
     AMBIGUOUS = "both a name and a word"
     CUE = "beside a role or title"
     CAPITAL = "has a capital letter"
@@ -36,7 +37,7 @@ class Reason(StrEnum):
     REVIEWER = "decided in review"
 
 
-GUESSES = frozenset({Reason.POSSIBLE, Reason.NEIGHBOUR, Reason.CAPITAL, Reason.AMBIGUOUS})
+GUESSES = frozenset({Reason.POSSIBLE, Reason.NEIGHBOUR, Reason.CAPITAL, Reason.SHAPE, Reason.AMBIGUOUS})
 UNSURE = GUESSES | {Reason.EVERYDAY, Reason.UNREAD}
 """The reasons for which a span is hidden to be safe."""
 

@@ -9,7 +9,6 @@ from lowres_ner.plugin import extractor_for_content, registry
 from lowres_ner.plugin.text_extractors import HEAD_BYTES
 from lowres_ner.redaction.addresses import find_addresses
 from lowres_ner.redaction.dates import find_birth_dates
-from lowres_ner.redaction.identities import by_value
 from lowres_ner.redaction.lists import UserLists
 from lowres_ner.redaction.marked_text import MarkedText
 from lowres_ner.redaction.names import mark_names, mark_places
@@ -21,6 +20,7 @@ from lowres_ner.redaction.scores import mark_entities, mark_possible_people, mar
 from lowres_ner.redaction.tables import find_private_cells
 from lowres_ner.redaction.types import PERSON, HiddenTypes
 from lowres_ner.redaction.unread import Passage, can_read, find_unread, passages
+from lowres_ner.redaction.values import by_value
 from lowres_ner.tagging.tagger import Tagger
 from lowres_ner.text import Document
 
@@ -116,10 +116,10 @@ class Proposer:
 
     def _script_error(self, page: Page, part: Passage) -> DataError:
         models = "; ".join(f"{tagger.language.name}, {tagger.script}" for tagger in self._taggers)
+        known = any(script.code == part.script for script in page.language.scripts)
+        what = f"does not read as {page.language.name}" if part.foreign and known else f"is in the {part.script} script"
         return DataError(
-            f"this text is in the {part.script} script, which this model ({models}) cannot read. "
-            "Add a --model that was trained on that script.",
-            page.document.source,
+            f"this text {what}, so this model ({models}) cannot read it. Add a --model that can.", page.document.source
         )
 
 

@@ -16,6 +16,7 @@ from lowres_ner.redaction.proposals import Proposal, Reason, without_overlaps
 from lowres_ner.redaction.proposer import Found, Proposer
 from lowres_ner.redaction.repeats import mark_repeats
 from lowres_ner.redaction.types import HiddenTypes
+from lowres_ner.redaction.values import repeated_values
 from lowres_ner.tagging.tagger import OnError, Tagger
 from lowres_ner.text import Document
 
@@ -112,11 +113,11 @@ class Redactor:
         for marked in texts:
             mark_initials_of_repeats(marked)
         names, joined = identify(texts)
-        linked = []
-        for marked, own, mentions in zip(texts, found, names, strict=True):
+        linked, repeats = [], repeated_values(pages, [own.values for own in found])
+        for marked, own, mentions, again in zip(texts, found, names, repeats, strict=True):
             page = marked.page
             values, scanned = ([v for v in own.values if (v.reason == Reason.OCR) == ocr] for ocr in (False, True))
-            proposals = without_overlaps(page.text, [*values, *mentions, *scanned, *marked.doubtful()])
+            proposals = without_overlaps(page.text, [*values, *again, *mentions, *scanned, *marked.doubtful()])
             linked.append(self._lists.unhide(page, proposals))
         return linked, joined
 

@@ -21,8 +21,8 @@ class Thresholds(NamedTuple):
 
 
 # Chosen on validation data, by what the word's spelling says.
-CAPITAL = Thresholds(0.01, 0.001)
-FIRST_IN_SENTENCE = Thresholds(0.02, 0.002)
+CAPITAL = Thresholds(0.003, 0.0003)
+FIRST_IN_SENTENCE = Thresholds(0.005, 0.001)
 CASELESS = Thresholds(0.03, 0.01)
 EVERYDAY = Thresholds(0.5, 0.1)
 _OTHER_TYPE = 0.5

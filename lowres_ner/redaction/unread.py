@@ -22,41 +22,53 @@ _ENCODED = regex.compile(
 )
 _BROKEN_LETTER = regex.compile(r"[\p{Co}\N{REPLACEMENT CHARACTER}]")
 _LONGEST_ACRONYM = 4
-# A passage in another of the language's scripts is in the language if this share of its words is known.
-_KNOWN_SHARE = 0.2
+# Where a language lists its everyday words, text of which less than this share is known is in another language.
+_KNOWN_SHARE, _ENOUGH_WORDS, _ENOUGH_IN_ANOTHER_SCRIPT = 0.2, 8, 3
 
 
 class Passage(NamedTuple):
-    """Lines that follow each other and are in one script."""
+    """Lines that follow each other and are in one script. `foreign` ones are not in the page's language."""
 
     start: int
     end: int
     script: str | None
+    foreign: bool = False
 
 
 def passages(page: Page) -> list[Passage]:
-    """The page cut wherever a line is in another script than the one before."""
-    starts: list[tuple[int, str | None]] = []
+    """The page cut wherever a line is in another script or language than the one before."""
+    found: list[Passage] = []
+    # A text in the script of the lists may be a table of names, and so is judged only line by line.
+    listed = [script.code for script in page.language.scripts[:1]]
+    all_foreign = page.script not in listed and _is_foreign(page, 0, len(page.text), page.script)
     for line in _LINE.finditer(page.text):
-        script = page.language.detect_script(line[0], prefer=page.script)
-        if script and (not starts or starts[-1][1] != script):
-            starts.append((line.start() if starts else 0, script))
-    starts = starts or [(0, None)]
-    ends = [start for start, _ in starts[1:]] + [len(page.text)]
-    return [Passage(start, end, script) for (start, script), end in zip(starts, ends, strict=True)]
+        if script := page.language.detect_script(line[0], prefer=page.script):
+            foreign = (all_foreign and script == page.script) or _is_foreign(page, *line.span(), script)
+            if not found or found[-1][2:] != (script, foreign):
+                found.append(Passage(line.start() if found else 0, 0, script, foreign))
+    found = found or [Passage(0, 0, None)]
+    ends = [passage.start for passage in found[1:]] + [len(page.text)]
+    return [passage._replace(end=end) for passage, end in zip(found, ends, strict=True)]
+
+
+def _is_foreign(page: Page, start: int, end: int, script: str | None) -> bool:
+    if not page.lists.knows_words:
+        return False
+    entries = (page.entries[index] for index in page.covering(start, end))
+    words = [entry for entry in entries if len(entry.key) > 2 and entry.key.isalpha()]
+    if len(words) < (_ENOUGH_WORDS if script == page.script else _ENOUGH_IN_ANOTHER_SCRIPT):
+        return script != page.script
+    return sum(entry.kind == "word" or page.lists.is_listed(entry.key) for entry in words) < _KNOWN_SHARE * len(words)
 
 
 def can_read(page: Page, passage: Passage, language: Language, script: str) -> bool:
     """Whether a model of this language and script understands the passage."""
-    if passage.script in (None, script):
-        return True
-    if not any(own.code == passage.script and script in own.transliterations for own in language.scripts):
+    if passage.foreign and language.code == page.language.code:
         return False
-    if passage.script == page.script:
-        return True
-    entries = (page.entries[index] for index in page.covering(passage.start, passage.end))
-    known = [entry.kind == "word" for entry in entries if len(entry.key) > 2 and entry.key.isalpha()]
-    return page.lists.knows_words and len(known) > 2 and sum(known) >= _KNOWN_SHARE * len(known)
+    converts = any(own.code == passage.script and script in own.transliterations for own in language.scripts)
+    if converts and passage.script != page.script and not page.lists.knows_words:
+        return False  # Nothing shows that it is the same language.
+    return converts or passage.script in (None, script)
 
 
 def find_unread(marked: MarkedText, read: Sequence[Passage], unread: Sequence[Passage]) -> Iterator[Proposal]:
@@ -75,8 +87,7 @@ def find_unread(marked: MarkedText, read: Sequence[Passage], unread: Sequence[Pa
 
 def _foreign_runs(marked: MarkedText, passage: Passage) -> Iterator[range]:
     page = marked.page
-    converted = [own.transliterations for own in page.language.scripts if own.code == passage.script]
-    own = {None, passage.script, *(page.language.scripts[0].code for _ in filter(None, converted))}
+    own = page.own_scripts(passage.script)
     damaged = _BROKEN_LETTER.search(page.text, passage.start, passage.end)
 
     def is_foreign(index: int) -> bool:

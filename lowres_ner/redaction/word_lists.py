@@ -11,7 +11,7 @@ from lowres_ner.plugin.phrases import word_keys
 
 CUES = (
     "TITLE", "KIN", "AND", "SEX", "PLACE", "BORN", "DATE", "MONEY", "NUMBER", "NUMERAL", "FIRST_ONLY",
-    "NAME_FIELD", "ADDRESS_FIELD",
+    "NAME_LIKE", "NAME_FIELD", "ADDRESS_FIELD",
 )  # fmt: skip
 """The lexicon's types of words that say what their neighbours are."""
 _PATTERN = "PATTERN:"
@@ -75,6 +75,10 @@ class WordLists:
         cuts = [len(key) - len(ending) for ending in self._case_endings if key.endswith(ending)]
         sure = (s for s in stems if len(s) >= _SHORTEST_STEM and (len(s) in cuts or s.endswith(self._name_endings)))
         return next(sure, stems[-1])
+
+    def is_listed(self, key: str) -> bool:
+        """Whether this is a form of one of the lexicon's names."""
+        return any(stem in self._given or stem in self._ambiguous for stem in self.stems(key))
 
     def likely_stems(self, key: str) -> Sequence[str]:
         """The stems by which to look for a name's other forms. A short name may only seem to have a suffix."""

@@ -15,7 +15,7 @@ from lowres_ner.redaction.redactor import Redactor
 from lowres_ner.redaction.stored.folder import Options, check_folders, redact_into
 from lowres_ner.redaction.stored.review import Review
 from lowres_ner.redaction.streaming import redact_each
-from lowres_ner.tagging.loading import load
+from lowres_ner.tagging.loading import Model, load
 from lowres_ner.tagging.tagger import Tagger
 from lowres_ner.text import Document
 
@@ -23,7 +23,7 @@ __all__ = ["Redaction", "Redactor", "Review", "redact"]
 
 
 def redact(
-    model: StrPath | Tagger | Sequence[StrPath | Tagger],
+    model: Model | Sequence[Model],
     paths: StrPath | Document | Iterable[StrPath | Document] | None = None,
     *,
     out: StrPath | None = None,
@@ -32,13 +32,15 @@ def redact(
     keep: Lists | None = None,
     case: bool = False,
     format: str | None = None,
+    lang: str | None = None,
+    device: str | None = None,
     force: bool = False,
     each: Callable[[Redaction], None] | None = None,
 ) -> None:
     """Redact files, folders, documents or stdin. An input that fails raises a DataError once the others are done.
 
     Args:
-        model: A model's folder or a loaded tagger, or several that propose together.
+        model: A model's folder, a Hub id or a loaded tagger, or several that propose together.
         paths: The inputs. With None, stdin is read.
         out: The folder to share. `OUT.private` holds the rest, and a later call adds to both.
         types: The types to hide in place of places. People stay hidden unless only some kinds of them are named.
@@ -46,6 +48,8 @@ def redact(
         keep: Files of phrases that stay visible, or a `Lexicon`.
         case: The files of each folder share their names and placeholders.
         format: The inputs' format, if not the guess.
+        lang: The language, for a model that was not trained here.
+        device: Where an encoder runs, such as "cpu".
         force: Start a redaction in an `out` that holds other files. They stay.
         each: Is given the result for each page or record.
     """
@@ -57,7 +61,7 @@ def redact(
     if out is not None:
         folders = [own.folder if isinstance(own, Tagger) else own for own in models]
         check_folders(Path(out), [item.path for item in inputs], folders, force)
-    taggers = [own if isinstance(own, Tagger) else load(own) for own in models]
+    taggers = [load(own, lang, device=device) for own in models]
     if out is not None:
         options = Options(None if types is None else listed(types), to_hide, to_keep, case, format)
         redact_into(Path(out), taggers, inputs, options, each)

@@ -70,6 +70,14 @@ def test_hiding_everywhere_reaches_inflected_forms_and_later_files_until_it_is_u
     assert job.review.undo() == []
 
 
+def test_an_output_that_someone_deleted_comes_back_only_when_its_original_is_named(job):
+    (output := job.out / "redacted/0002.txt").unlink()
+    job.review.hide(*job.at(1, "زوڭتاي"), everywhere=True)
+    assert job.review.publish() == [] and not output.exists() and "deleted" in job.review.documents()[1].problem
+    job.redact({})
+    assert "زوڭتاي" not in output.read_text("utf-8") and job.review.documents()[1].published
+
+
 def test_a_later_decision_outranks_an_earlier_one(job):
     job.review.keep(*job.at(1, "مەمەت"), everywhere=True)
     assert "مەمەت" in job.published(1) and "مەمەتكە" in job.published(2)

@@ -137,6 +137,11 @@ def test_a_birth_date_is_hidden_and_the_next_date_is_not(rules, frame, date):
     assert sum(map(str.isdigit, redacted.removesuffix(later))) == 1
 
 
+def test_a_value_that_needs_a_cue_is_also_hidden_where_it_recurs_without_one(rules):
+    text = "نومۇرى {0}. {1} تۇغۇلغان. ئۇ {0} دېدى. شۇ {1} ئىدى."
+    assert rules(text.format("55501", "2015.04.17")).text == text.format("[PHONE-1]", "[BIRTHDATE-1]")
+
+
 def test_a_language_without_a_word_for_born_has_every_date_hidden(fake):
     assert Redactor(fake(lang="und", script="Latn"))("She came on 17 April 1988.").text == "She came on [DATE-1]."
 
@@ -314,6 +319,8 @@ def test_a_redactor_that_would_leak_is_refused(fake, rules):
             Redactor(fake(), types)
     with pytest.raises(DataError, match="script"):
         rules("被告人张伟盗窃了手机")
+    with pytest.raises(DataError, match="does not read as Uyghur"):
+        rules("Arken lives near the old market.\nDolma has never been there with him.")
     with pytest.raises(DataError, match="not plain text"):
         rules(r"{\rtf1\ansi \u1605?\u1749?}")
     redactor = Redactor(fake({"زوڭتاي": "B-WHO"}, schema=things), ["WHO"])

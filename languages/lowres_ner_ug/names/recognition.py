@@ -58,7 +58,9 @@ _SURE, _LIKELY = 0.3, 0.15
 
 @cache
 def _likeness() -> Likeness:
-    return Likeness(_NAMES, map(_fold, _WORDS.union(LEXICON.phrases("VERB"))))
+    # Loans from the languages that names come from would teach that no word sounds like a name.
+    words = _WORDS.union(LEXICON.phrases("VERB")).difference(LEXICON.phrases("NAME_LIKE"))
+    return Likeness(_NAMES, map(_fold, words))
 
 
 def _cuts(word: str, suffixes: re.Pattern[str]) -> list[str]:

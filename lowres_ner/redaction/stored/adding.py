@@ -43,6 +43,8 @@ class Adder:
         try:
             if row.digest != content or lost:
                 self._read(row, item, content, pages or item.pages(self._store.language, self._format))
+            elif row.problem:
+                self._database.update(row.number, problem="")
         except LowresNerError as error:
             if is_the_inputs_fault(error):
                 self._database.update(row.number, problem=str(error))
@@ -94,6 +96,12 @@ class Adder:
         with self._database.transaction():
             self._store.save_found(number, pages, found)
             self._database.update(number, proposed_by=self._settings, linked=False, problem="")
+
+    def forget_failures(self) -> None:
+        """Drop the inputs that could never be read and are no longer there."""
+        for row in self._database.rows("digest = ''"):
+            if not Path(row.source).exists():
+                self._database.run("DELETE FROM documents WHERE number = ?", row.number)
 
     def outdated(self) -> list[Row]:
         """The documents whose findings come from other models or lists."""

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from uuid import uuid4
 
 from lowres_ner.errors import LowresNerError, UsageError
 from lowres_ner.files import contents, digest, locked, make_folder, move, record_output, refuse_overlap, write_text
@@ -68,7 +69,7 @@ def redact_into(
         with closing((store := Store(out, taggers[0].language)).database):
             adder, tally = _adder(store, taggers, options), Tally()
             numbers = _add(adder, inputs, tally)
-            for problem in publish(store):
+            for problem in publish(store, numbers):
                 tally.fail(problem)
             for row in map(store.database.row, dict.fromkeys(numbers)):
                 tally.add(row.source, pages := store.redactions(row))
@@ -117,7 +118,8 @@ def _adder(store: Store, taggers: Sequence[Tagger], options: Options) -> Adder:
     types, hide, keep, case = map(store.database.setting, given)
     redactor = Redactor(taggers, types, hide=Lexicon.parse(hide or ()), keep=Lexicon.parse(keep or ()))
     log.info("%s", redactor.summary())
-    models = [tagger.manifest.model_dump(mode="json", include={"version", "label_schema"}) for tagger in taggers]
+    # A tagger that was built in memory has no version, so nothing shows it to be the one that was used before.
+    models = [[tagger.version or uuid4().hex, repr(tagger.schema), tagger.threshold] for tagger in taggers]
     settings = digest([version("lowres-ner"), models, types, hide or [], keep or []])
     return Adder(store, redactor, settings, bool(case), options.format)
 
@@ -141,6 +143,7 @@ def _add(adder: Adder, inputs: Sequence[Input], tally: Tally) -> list[int]:
                 raise
             log.warning("%s Its earlier redaction stands.", error)
     adder.link()
+    adder.forget_failures()
     return numbers
 
 

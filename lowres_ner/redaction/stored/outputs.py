@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from lowres_ner.errors import DataError, LowresNerError
@@ -15,6 +15,7 @@ from lowres_ner.redaction.stored.database import Row
 from lowres_ner.redaction.stored.store import ORIGINALS, Store
 
 SHARED = "redacted"
+_DELETED = "its output was deleted. To write it again, give its original to `lowres-ner redact`."
 # OCR makes up shorter strings than this from specks and from the placeholders themselves.
 _SHORTEST_SEARCHED = 4
 
@@ -32,11 +33,18 @@ def stored_original(store: Store, row: Row) -> tuple[Path, RedactedCopy]:
     return path, writer
 
 
-def publish(store: Store) -> list[str]:
-    """Write the outputs that are missing or out of date, and return what went wrong."""
-    problems = []
+def publish(store: Store, named: Iterable[int] = ()) -> list[str]:
+    """Write the outputs that are due, and return what went wrong.
+
+    An output that someone deleted may have been unfit to share, so it comes back only if it is `named`.
+    """
+    problems, named = [], set(named)
     for row in store.database.rows("linked"):
-        if row.published == row.state and os.path.lexists(store.out / row.output):
+        present = os.path.lexists(store.out / row.output)
+        if present and row.published == row.state:
+            continue
+        if row.published and not present and row.number not in named:
+            store.database.update(row.number, problem=_DELETED)
             continue
         try:
             _publish(store, row.number)
@@ -75,7 +83,7 @@ def _refuse_changed(store: Store, row: Row) -> None:
     if os.path.lexists(path := store.out / row.output) and not store.is_own_output(row):
         raise DataError(
             "this was changed by hand, so it stays as it is and LACKS the latest redactions. Make the same "
-            "corrections in `lowres-ner review`, move this file away, and repeat the command.",
+            "corrections in `lowres-ner review`, move this file away, and repeat `redact`.",
             path,
         )
 

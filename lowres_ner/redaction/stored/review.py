@@ -20,7 +20,7 @@ from lowres_ner.redaction.types import PERSON, PLACE
 
 @dataclass(frozen=True)
 class DocumentSummary:
-    """One input file. `output` is a path inside the shared folder, and `problem` says why it is not published."""
+    """One input file. `output` is a path inside the shared folder, and `problem` says what went wrong with it."""
 
     number: int
     source: str
@@ -34,7 +34,7 @@ class DocumentSummary:
 
     @classmethod
     def of(cls, row: Row) -> "DocumentSummary":
-        published = bool(row.state) and row.published == row.state
+        published = bool(row.state) and row.published == row.state and not row.problem
         return cls(
             row.number, row.source, row.output, row.case_name, row.hidden, row.doubts, bool(row.read), published,
             row.problem,
