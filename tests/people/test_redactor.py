@@ -138,7 +138,7 @@ def test_a_birth_date_is_hidden_and_the_next_date_is_not(rules, frame, date):
 
 
 def test_a_value_that_needs_a_cue_is_also_hidden_where_it_recurs_without_one(rules):
-    text = "نومۇرى {0}. {1} تۇغۇلغان. ئۇ {0} دېدى. شۇ {1} ئىدى."
+    text = "نومۇرى {0} ئىدى. {1} تۇغۇلغان. ئۇ {0} دېدى. شۇ {1} ئىدى."
     assert rules(text.format("55501", "2015.04.17")).text == text.format("[PHONE-1]", "[BIRTHDATE-1]")
 
 
