@@ -21,6 +21,7 @@ import pytest
 import lowres_ner
 from lowres_ner.cli.main import cli as group
 from lowres_ner.plugin import Splits, registry
+from lowres_ner.testing.general import tiny_general_head
 from lowres_ner.text import Document, Span
 
 ROOT = Path(__file__).parent.parent
@@ -134,6 +135,9 @@ def shell(cli, trained, tiny_encoders, small_corpus, tmp_path, monkeypatch):
     for name in registry.encoders:
         tiny = tiny_encoders["wordpiece" if "mbert" in name else "unigram"]
         stand_in(registry.encoders, name, replace(registry.encoders[name], hub_id=str(tiny)))
+    general = [tiny_general_head(tiny_encoders["unigram"])]
+    monkeypatch.setattr("lowres_ner.transformer.frozen.general.general_heads", lambda: general)
+    monkeypatch.setattr("lowres_ner.transformer.frozen.steps.check_language", lambda *_: None)  # They know only ASCII.
     uyghur = list(lowres_ner.read(small_corpus))
     amharic = [Document(f"አበበ {day} ቀን ሄደ።", [Span(0, 3, "PER")]) for day in range(20)]
     for name, records in (("starter", uyghur), ("bilegalnerd", uyghur), ("masakhaner-amh", amharic)):

@@ -1,0 +1,1 @@
+"""Training a small head on the word vectors of a frozen encoder."""
