@@ -5,6 +5,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import PurePath
 
 from lowres_ner.corpus.same_text import text_key
@@ -55,7 +56,7 @@ def group_keys(documents: Sequence[Document], largest_share: float) -> list[str]
     so its lines or pages are the groups.
     """
     texts = [text_key(document.text) for document in documents]
-    suffixes = _COLLECTIONS | {format.suffix for format in registry.formats.values()} - {"", ".txt", ".html"}
+    suffixes = _collection_suffixes()
     candidates = [_sources(document, suffixes) for document in documents]
     sizes = Counter(key for keys in candidates for key, _ in keys)
     largest = max(1, largest_share * len(documents))
@@ -68,10 +69,37 @@ def group_keys(documents: Sequence[Document], largest_share: float) -> list[str]
     return _with_copies_joined(keys, texts)
 
 
+def document_names(records: Iterable[Document]) -> list[str | None]:
+    """For each record, the source document that it is a piece of: the one that it names, or else its file.
+
+    A record that is a whole document, as in a JSONL file, gets None.
+    """
+    suffixes = _collection_suffixes()
+    is_collection = cache(lambda file: PurePath(file).suffix.lower() in suffixes)
+
+    def name(record: Document) -> str | None:
+        if named := _named_documents(record):
+            return named[0]
+        source = record.source
+        if not source or source.file.startswith("<") or record.tokens is not None or is_collection(source.file):
+            return None
+        return source.file
+
+    return list(map(name, records))
+
+
+def _collection_suffixes() -> set[str]:
+    return _COLLECTIONS | {format.suffix for format in registry.formats.values()} - {"", ".txt", ".html"}
+
+
+def _named_documents(record: Document) -> list[str]:
+    named = (record.meta.get(key) for key in DOCUMENT_KEYS)
+    return [str(name) for name in named if isinstance(name, str | int) and name != ""]
+
+
 def _sources(document: Document, collection_suffixes: set[str]) -> list[tuple[str, int]]:
     """What the record may be a piece of, the largest first, each with how many records it takes to show that."""
-    named = (document.meta.get(key) for key in DOCUMENT_KEYS)
-    found = [(f"document {name}", 1) for name in named if isinstance(name, str | int) and name != ""]
+    found = [(f"document {name}", 1) for name in _named_documents(document)]
     if origin := _origin(document):
         if document.tokens is not None or PurePath(str(origin.file)).suffix.lower() in collection_suffixes:
             found.append((f"place {origin}", 2))

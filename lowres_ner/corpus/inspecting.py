@@ -58,7 +58,8 @@ def _free_name(part: str, records: Records, taken: Mapping[str, object]) -> str:
 
 def _read(records: Records, format: str | None, language: Language | None, result: Inspected) -> list[Document]:
     if isinstance(records, str | os.PathLike):
-        result.paths.append(records := Path(records))
+        result.paths.append(Path(records))
+        records = Path(records) if isinstance(records, str) else records
     elif isinstance(records, list | tuple) and not records:
         return []
     found, before = result.findings, len(result.findings)

@@ -131,7 +131,8 @@ def _read(pieces: Sequence[Records], format: str | None, language: Language) -> 
 
 
 def _paths(found: Located) -> list[Path]:
-    return [Path(piece) for pieces in found.parts.values() for piece in pieces if isinstance(piece, str | os.PathLike)]
+    pieces = (piece for listed in found.parts.values() for piece in listed)
+    return list(dict.fromkeys(Path(piece) for piece in pieces if isinstance(piece, str | os.PathLike)))
 
 
 def _refuse_left_out(others: Sequence[Path], parts: Iterable[list[Document]], language: Language) -> None:

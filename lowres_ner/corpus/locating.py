@@ -23,6 +23,17 @@ PARTS = ("train", "valid", "test")
 
 
 @dataclass(frozen=True)
+class FilePart(os.PathLike[str]):
+    """One part of a file whose format fixes each record's part."""
+
+    path: Path
+    part: str
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+
+@dataclass(frozen=True)
 class Located:
     """A corpus that has been found but not read. `parts` has some of `PARTS`, or only `ALL`."""
 
@@ -67,9 +78,10 @@ def locate(data: CorpusLike, language: Language | None = None) -> Located:
         return _named(registry.datasets.find(name), language)
     if path.is_dir():
         parts, others = folder_parts(path, language)
-        return Located(path.resolve().name, parts, others=others)
+        alone = len(parts.get(ALL, ())) == 1
+        return Located(path.resolve().name, _file_parts(parts[ALL][0]) if alone else parts, others=others)
     if path.exists():
-        return Located(path.resolve().name, {ALL: [path]})
+        return Located(path.resolve().name, _file_parts(path))
     if isinstance(data, str) and is_hub_name(name):
         files, terms = hub_parts(name, language)
         return Located(name.removeprefix(PREFIX).replace("/", "--"), _by_part(files, name), terms)
@@ -78,6 +90,12 @@ def locate(data: CorpusLike, language: Language | None = None) -> Located:
     if len(path.parts) > 1:
         raise DataError(f"there is no such file or folder. Check the path. A Hub data set is {PREFIX}OWNER/NAME.", path)
     raise unknown("file, folder or data set", name, registry.datasets)
+
+
+def _file_parts(path: Path) -> dict[str, Sequence[Records]]:
+    fixed = (part for format in registry.formats.values() if format.parts for part in format.parts(path))
+    parts: dict[str, Sequence[Records]] = {part: [FilePart(path, part)] for part in fixed} if path.is_file() else {}
+    return parts if "train" in parts else {ALL: [path]}
 
 
 def locate_part(data: CorpusLike, part: str, language: Language | None) -> Located:

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from lowres_ner.corpus.folders import ALL, corpus_files
-from lowres_ner.corpus.locating import CorpusLike, Records, as_named, locate, locate_part
+from lowres_ner.corpus.locating import CorpusLike, FilePart, Records, as_named, locate, locate_part
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.files import refuse_half_written
 from lowres_ner.plugin import Finding, InputFile, Language, Match, Splits, quote, registry
@@ -80,12 +80,18 @@ def read(
                 documents = _from_path(Path(records), opened, reader, tell)
             else:
                 documents = _from_object(records, opened(Path(IN_MEMORY)))
+            if isinstance(records, FilePart):
+                documents = _of_part(documents, records.part)
             for document in documents:
                 count += 1
                 yield within_limit(document)
     if not count:
         where = path if isinstance(path, str | os.PathLike) else IN_MEMORY
         raise DataError("there is no labelled record in it. Label some, or name another file.", where)
+
+
+def _of_part(documents: Iterable[Document], part: str) -> Iterator[Document]:
+    return (document for document in documents if document.meta.get("part") == part)
 
 
 def _from_path(

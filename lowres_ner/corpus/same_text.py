@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
@@ -31,6 +31,12 @@ def text_hash(language: Language, script: str, text: str) -> str:
     return hashlib.blake2b(
         _normalized(text, language, script).encode(errors="surrogatepass"), digest_size=6
     ).hexdigest()
+
+
+def sentence_hashes(language: Language, script: str, documents: Iterable[Document]) -> frozenset[str]:
+    """The `text_hash` of each sentence of these records, by which it is known inside another text."""
+    texts = {own.text[start:end] for own in documents for start, end in language.sentences(own.text)}
+    return frozenset(text_hash(language, script, text) for text in texts)
 
 
 def _normalized(text: str, language: Language, script: str | None) -> str:

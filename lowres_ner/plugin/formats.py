@@ -1,6 +1,6 @@
 """File formats for corpora."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -47,6 +47,8 @@ class Format:
     `options` names the keys that may follow its name, as in "conll:tag=4". `in_folder` gives the files to read if
     a folder is one corpus in this format. `from_object` reads data in memory, or gives None for another kind.
     A `binary` format's `match` looks at bytes, and is asked before the file is taken for text.
+    If the format fixes each record's part, as `meta["part"]`, then `parts` tells which of "train", "valid" and
+    "test" a file holds, and gives none for a file in another format.
 
     To be written it needs one of four: `lines`, the text of one document, which can be appended to a file;
     `write`, the pieces of a whole file; `write_bytes`, a whole binary file; or `files`, the names and texts of a
@@ -66,6 +68,7 @@ class Format:
     options: tuple[str, ...] = ()
     in_folder: Callable[[Path, Report], list[Path]] | None = None
     from_object: Callable[[object, InputFile], Iterator[Document] | None] | None = None
+    parts: Callable[[Path], Sequence[str]] | None = None
 
     @property
     def writable(self) -> bool:
