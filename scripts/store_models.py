@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 import lowres_ner
-from lowres_ner.tagging.manifest import FORMAT_VERSION, MANIFEST, read_manifest
+from lowres_ner.files import MANIFEST, RECEIPT
+from lowres_ner.tagging.manifest import FORMAT_VERSION, read_manifest
 from lowres_ner.testing.encoders import tiny_encoder
 from lowres_ner.text import Document, Span
 
@@ -32,12 +33,9 @@ TEXTS = (
     "گۈلنار 2019-يىلى غۇلجىغا كۆچتى، ئەركىن تۇرسۇن قەشقەرگە كەلدى، ئاندىن ئىككىسى خوتەنگە باردى.",
     "\ufb94ۈلنار Nokia بىلەن غۇلجى\N{ARABIC TATWEEL}غا كەلدى.",
 )
-GRID = """lang = "ug"
-data = "corpus.jsonl"
-recipes = ["crf"]
-"""
-LSTM = {"options.hidden": 4, "options.epochs": 1, "baseline": False}
-TRANSFORMER = {"model.layers": 1, "model.window": 16, "train.epochs": 1, "export.int8": False, "baseline": False}
+LETTER_RULES = 'code = "ckb"\n\n[replace]\n"ۈ" = "ۇ"\n'
+ENSEMBLE = {"model.layers": 1, "model.window": 16, "train.epochs": 1, "export.int8": False, "baseline": False}
+SMALL = {"options.hidden": 4, "options.epochs": 1, "baseline": False}
 
 
 def corpus() -> list[Document]:
@@ -50,25 +48,26 @@ def corpus() -> list[Document]:
 def train(kept: Path) -> None:
     """Fill `kept`, working in the current folder so that no file names a path."""
     lowres_ner.write(corpus(), "corpus.jsonl")
-    Path("grid.toml").write_text(GRID, encoding="utf-8")
-    lowres_ner.benchmark("grid.toml", "benchmark")
-    shutil.copytree("benchmark/cells", kept / "benchmark" / "cells")
-    for name in ("corpus.jsonl", "grid.toml"):
-        shutil.copy(name, kept)
-    with (
-        patch("lowres_ner.runs.stages.write_results", side_effect=KeyboardInterrupt),
-        suppress(KeyboardInterrupt),
-    ):
+    shutil.copy("corpus.jsonl", kept)
+    Path("names.txt").write_text("گۈلنار\tGIVEN\nغۇلجا\tLOC\n", encoding="utf-8")
+    Path("rules.toml").write_text(LETTER_RULES, encoding="utf-8")
+    encoder = tiny_encoder(Path("tiny"))
+
+    def store(name: str, lang: str = "ug", **arguments: Any) -> lowres_ner.RunResult:
+        run = lowres_ner.run(lang, data="corpus.jsonl", out=name, **arguments)
+        shutil.copytree(run.folder / "model", kept / name)
+        return run
+
+    with patch("lowres_ner.runs.stages.write_results", side_effect=KeyboardInterrupt), suppress(KeyboardInterrupt):
         lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out=kept / "interrupted")
-    for method in ("bilstm", "bilstm-cnn-crf"):
-        run = lowres_ner.run("ug", data="corpus.jsonl", recipe=method, settings=LSTM, out=method)
-        shutil.copytree(run.folder / "model", kept / method)
-    run = lowres_ner.run("ug", tiny_encoder(Path("tiny")), data="corpus.jsonl", settings=TRANSFORMER, out="run")
-    model = shutil.copytree(run.folder / "model", kept / "transformer")
-    shutil.copy(run.folder / "recipe.toml", kept / "transformer.toml")
-    read_manifest(model).model_copy(update={"precision": "int8"}).save(run.folder / "model")
+    store("letter-rules", "rules.toml", recipe="crf")
+    store("student", recipe="student", settings=SMALL)
+    with patch("lowres_ner.runs.assembling.fit_weights", return_value=[0.4, 0.35, 0.25]):
+        run = store("ensemble", encoder=encoder, names="names.txt", settings=ENSEMBLE)
+    shutil.copy(run.folder / "recipe.toml", kept / "ensemble.toml")
+    read_manifest(model := run.folder / "model").model_copy(update={"precision": "int8"}).save(model)
     lowres_ner.export(run, kept / "export")
-    for name in ("README.md", "report.html", ".lock"):
+    for name in ("README.md", RECEIPT):
         for path in kept.rglob(name):
             path.unlink()
 
@@ -111,7 +110,7 @@ def record(kept: Path) -> None:
         for place in (folder, kept / folder.relative_to(built)):
             read_manifest(folder).sealed(folder).save(place)
         tagger = lowres_ner.load(folder)
-        found[tagger.manifest.method if folder.name == "model" else folder.name] = [
+        found[folder.name] = [
             [[span.start, span.end, span.label, round(span.score or 0, 3)] for span in document.entities]
             for document in tagger.pipe(TEXTS)
         ]
@@ -123,7 +122,8 @@ def main() -> None:
     if target.exists():
         raise SystemExit(f"{target} stands for what users have stored, so it is never written again.")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        train(kept := Path("kept"))
+        (kept := Path("kept")).mkdir()
+        train(kept)
         for path in [*kept.rglob("*.safetensors"), *kept.rglob("*.onnx")]:
             describe(path)
         record(kept)
