@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
-from lowres_ner.corpus.same_text import text_hash
+from lowres_ner.corpus.same_text import sentence_hashes, text_hash
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.plugin import registry
 from lowres_ner.runs.identity import data_hashes
@@ -27,6 +27,7 @@ def describe_job(job: Job, trainings: Sequence[Mapping[str, Any]]) -> Manifest:
     names = [*splits.name.split("+"), *(source.name for source in splits.sources)]
     trained = _hashes(job, splits.train).union(*(parent.text_hashes - parent.valid_hashes for parent in parents))
     validated = _hashes(job, splits.valid).union(*(parent.valid_hashes for parent in parents))
+    sentences = sentence_hashes(job.language, job.script, [*splits.train, *splits.valid, *splits.test])
     passages = word_forms((document.text for document in splits.train), job.language, job.script)
     # A method that needs no labels has seen other letters than theirs.
     letters = "" if job.method.schema else seen_letters(form for forms in passages for form in forms)
@@ -42,6 +43,7 @@ def describe_job(job: Job, trainings: Sequence[Mapping[str, Any]]) -> Manifest:
             "letters": letters,
             "text_hashes": trained | validated,
             "valid_hashes": validated - trained,
+            "sentence_hashes": sentences.union(*(parent.sentence_hashes for parent in parents)),
         }
     )
 

@@ -27,7 +27,8 @@ def export_model(source: Path, manifest: Manifest, target: Path, keep_names: boo
 
 def _without_traces(manifest: Manifest) -> Manifest:
     """Hashes let a stranger test whether a given text was in the corpus, and a file's name can be a case's."""
-    changes: dict[str, object] = {"text_hashes": frozenset(), "valid_hashes": frozenset(), "data_hashes": {}}
+    hashes = dict.fromkeys(("text_hashes", "valid_hashes", "sentence_hashes"), frozenset[str]())
+    changes: dict[str, object] = {**hashes, "data_hashes": {}}
     if manifest.format_version == 1:  # It names its maker's files.
         recipe = {key: manifest.recipe.get(key) for key in ("method", "seed", "model", "train", "options")}
         if (encoder := manifest.recipe.get("encoder", "")) in registry.encoders or "/" in encoder:

@@ -68,8 +68,10 @@ class Manifest(BaseModel):
     """A short hash of each training and validation text."""
     valid_hashes: frozenset[str] = frozenset()
     """Those of them that it was only validated on."""
+    sentence_hashes: frozenset[str] = frozenset()
+    """A short hash of each sentence of the training, validation and test records."""
 
-    @field_serializer("text_hashes", "valid_hashes")
+    @field_serializer("text_hashes", "valid_hashes", "sentence_hashes")
     def _in_order(self, hashes: frozenset[str]) -> list[str]:
         return sorted(hashes)
 

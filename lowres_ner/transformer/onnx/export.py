@@ -1,9 +1,6 @@
 """Writing a classifier as one ONNX file."""
 
-import logging
 import random
-import tempfile
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +12,8 @@ from lowres_ner.encoding.windows import Windower
 from lowres_ner.files import read_json, staged
 from lowres_ner.plugin import Precision
 from lowres_ner.tagging.encoder_folder import USED_PIECES_FILE
-from lowres_ner.transformer.onnx.graph import OPSET, fits, fused_graph
+from lowres_ner.transformer.onnx.graph import fits, fused_graph
+from lowres_ner.transformer.onnx.tracing import trace
 
 
 def sample_window(folder: Path, windower: Windower) -> list[int]:
@@ -48,29 +46,14 @@ class _AtFirsts(torch.nn.Module):
 
 def _trace(model: Any, path: Path, int8: bool) -> None:
     """Any other architecture, as torch traces it and as far as ONNX Runtime can fuse it."""
-    from onnxruntime.quantization import quantize_dynamic
-
     model.set_attn_implementation("eager")
     # A whole window, so that no branch for short inputs is taken for the only one.
     length = model.config.lowres_ner["window"]
     sample = (torch.arange(length)[None] % model.config.vocab_size, torch.tensor([1, 2]))
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        traced = Path(folder) / "float.onnx" if int8 else path
-        torch.onnx.export(
-            _AtFirsts(model).eval(),
-            sample,
-            str(traced),
-            input_names=["input_ids", "firsts"],
-            output_names=["logits"],
-            dynamic_axes={"input_ids": {1: "pieces"}, "firsts": {0: "words"}, "logits": {0: "words"}},
-            opset_version=OPSET,
-            dynamo=False,
-        )
-        if int8:
-            # The quantiser gives advice on the root logger, which would give itself a lasting handler for that.
-            logging.root.addHandler(silence := logging.NullHandler())
-            try:
-                quantize_dynamic(traced, path, per_channel=True, reduce_range=True)
-            finally:
-                logging.root.removeHandler(silence)
+    trace(
+        _AtFirsts(model),
+        sample,
+        {"input_ids": {1: "pieces"}, "firsts": {0: "words"}, "logits": {0: "words"}},
+        path,
+        int8,
+    )
