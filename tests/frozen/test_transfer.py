@@ -4,6 +4,7 @@ import lowres_ner
 from lowres_ner import Document, Span
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import EntityType, Lexicon, Schema
+from lowres_ner.tagging.hub import is_cached
 from lowres_ner.transformer.frozen import general
 
 NO_LABELS = {"train": None, "valid": None}
@@ -37,7 +38,8 @@ def test_the_users_types_start_from_those_that_they_resemble(tiny_general, froze
         ("transfer", {"kind": "wordpiece"}, "no general head.*--recipe frozen"),
         ("transfer", NO_LABELS | {"names": Lexicon({"PER": ["Ana"]})}, "learned from labelled"),
         ("transfer", NO_LABELS | {"test": None, "schema": Schema("own", [EntityType("TOOL")])}, "not TOOL"),
-        ("transfer", NO_LABELS | {"test": None, "lang": "bo"}, "does not know Tibetan.*expands the vocabulary"),
+        ("transfer", NO_LABELS | {"test": None, "lang": "bo"}, "does not know Tibetan.*Vocabulary expansion"),
+        ("transfer", NO_LABELS | {"test": None, "lang": "sat"}, "does not know Santali"),
     ],
 )
 def test_what_cannot_work_is_refused_before_a_run(recipe, arguments, message, tiny_general, frozen_run, tmp_path):
@@ -52,6 +54,13 @@ def test_with_labels_an_unknown_script_gets_a_warning(frozen_run, tmp_path, capl
     assert "does not know Tibetan" in caplog.text
 
 
+def test_a_language_that_the_encoder_did_not_learn_gets_a_warning(tiny_general, frozen_run, tmp_path, caplog):
+    frozen_run(tmp_path / "en", "transfer", {"options.epochs": 1})
+    assert "not pretrained" not in caplog.text
+    frozen_run(tmp_path / "yo", "transfer", {"options.epochs": 1}, lang="yo")
+    assert "not pretrained on Yoruba" in caplog.text
+
+
 def test_the_shipped_heads_are_small_and_know_no_spelling():
     assert 0 < sum(path.stat().st_size for path in general.FOLDER.glob("*.safetensors")) < 5_000_000
     for head in general.general_heads():
@@ -60,3 +69,10 @@ def test_the_shipped_heads_are_small_and_know_no_spelling():
         pooled = head.statistics("xx", "Latn").mean
         for language, script in [("ug", "Arab"), ("kk", "Cyrl"), ("mn", "Cyrl")]:
             assert (head.statistics(language, script).mean != pooled).any()
+
+
+@pytest.mark.skipif(not is_cached("FacebookAI/xlm-roberta-base"), reason="XLM-R is not in the Hugging Face cache")
+def test_the_shipped_head_tags_uyghur_in_any_script_with_no_labels(tmp_path):
+    tagger = lowres_ner.load(lowres_ner.run("ug", recipe="transfer", out=tmp_path / "run"))
+    for text in ("ئەركىن تۇرسۇن 2018-يىلى قەشقەرگە باردى.", "Erkin Tursun 2018-yili Qeshqerge bardi."):
+        assert [span.label for span in tagger(text).entities] == ["PER", "DATE", "LOC"]

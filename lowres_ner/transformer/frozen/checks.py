@@ -1,10 +1,11 @@
 """What is checked before a head is trained: that it has something to start from, and an encoder that can read."""
 
 import logging
+import unicodedata
 
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.errors import UsageError
-from lowres_ner.plugin import Corpus
+from lowres_ner.plugin import Corpus, Language
 from lowres_ner.transformer.frozen.encoder import FrozenEncoder
 from lowres_ner.transformer.frozen.general import general_head, general_heads, named_match
 from lowres_ner.transformer.frozen.method import GENERAL_SCHEMA, FrozenOptions
@@ -12,7 +13,9 @@ from lowres_ner.transformer.frozen.method import GENERAL_SCHEMA, FrozenOptions
 log = logging.getLogger("lowres_ner")
 # An encoder does not know a script if it has no piece for this share of the words, or cuts them this finely.
 UNKNOWN_WORDS, PIECES_A_LETTER = 0.3, 0.85
-_EXPANSION = "label some sentences and leave out --recipe, which expands the vocabulary and fine-tunes the encoder"
+# With no text to try, it must have this many pieces of several of the script's letters.
+LEAST_PIECES = 100
+_EXPAND = "Vocabulary expansion suits such a language: give labelled sentences, and leave out --recipe."
 
 
 def check_general_head(encoder: FrozenEncoder, options: FrozenOptions) -> None:
@@ -42,20 +45,36 @@ def check_without_labels(corpus: Corpus, options: FrozenOptions) -> None:
 
 
 def check_language(corpus: Corpus, encoder: FrozenEncoder, passages: list[list[str]]) -> None:
-    language, script = corpus.language, corpus.language.script(corpus.script)
-    samples = [text for text in language.samples if language.detect_script(text) == script.code]
-    passages = passages or list(word_forms(samples, language, script.code)) or [list(script.letters)]
-    words = [form for forms in passages for form in forms if any(map(str.isalpha, form))]
-    pieces = encoder.windower.pieces
-    unknown = sum(pieces.unknown in pieces.word(word) for word in words)
-    # In a script where a letter is a syllable, a piece for each is as it should be.
-    long = [word for word in words if len(word) > 3 and not word.isascii()]
-    spelt_out = sum(len(pieces.word(word)) for word in long) > PIECES_A_LETTER * sum(map(len, long))
-    if unknown > UNKNOWN_WORDS * len(words) or (spelt_out and len(long) > len(words) / 3):
-        problem = f"{encoder.name} does not know {language.name} in the {script.code} script"
+    """Warn if the encoder may not know the language. With no labels, refuse one whose script it cannot read."""
+    language, script, head = corpus.language, corpus.script, general_head(encoder)
+    usual = language.scripts[0].code if language.scripts else script
+    listed = not head or language.undetermined or language.code in head.about["languages"]
+    if head and listed and script == usual and not language.undetermined:
+        return
+    subject = f"{'this language' if language.undetermined else language.name} in the {script} script"
+    if not _reads(encoder, language, script, passages):
         if not corpus.train:
-            raise UsageError(f"{problem}, so it cannot tag it without labels. Instead, {_EXPANSION}.")
-        log.warning("%s, so a frozen encoder will tag it poorly. For a better model, %s.", problem, _EXPANSION)
-    elif (head := general_head(encoder)) and not language.undetermined and language.code not in head.about["languages"]:
-        problem = f"{encoder.name} was not pretrained on {language.name}"
-        log.warning("%s. Unless it knows a close relative, it will tag poorly: then %s.", problem, _EXPANSION)
+            raise UsageError(f"{encoder.name} does not know {subject}, so it cannot tag it without labels. {_EXPAND}")
+        log.warning("%s does not know %s, so a frozen encoder will tag it poorly. %s", encoder.name, subject, _EXPAND)
+    elif head and listed and script != usual and language.can_read(script, usual) and not language.generic:
+        log.warning("%s knows %s in the %s script. Pass --script %s.", encoder.name, language.name, usual, usual)
+    elif not listed or (head and not language.generic):
+        log.warning("%s was not pretrained on %s, and may tag it poorly. %s", encoder.name, subject, _EXPAND)
+
+
+def _reads(encoder: FrozenEncoder, language: Language, script: str, passages: list[list[str]]) -> bool:
+    """Whether the tokenizer has real pieces for the script, going by some text or else by its vocabulary."""
+    pieces, samples = (
+        encoder.windower.pieces,
+        (own for own in language.samples if language.detect_script(own) == script),
+    )
+    passages = passages or list(word_forms(samples, language, script))
+    if not (words := [form for forms in passages for form in forms if any(map(str.isalpha, form))]):
+        letters = set(language.script(script).letters)
+        return sum(len(letters.intersection(piece)) > 1 for piece in pieces.tokenizer.get_vocab()) >= LEAST_PIECES
+    if sum(pieces.unknown in pieces.word(word) for word in words) > UNKNOWN_WORDS * len(words):
+        return False
+    # Where most words are short, as in Chinese, a piece for each letter is as it should be.
+    long = [word for word in words if len(word) > 3 and not word.isascii()]
+    length = sum(len(unicodedata.normalize("NFD", word)) for word in long)
+    return len(long) < len(words) / 3 or sum(len(pieces.word(word)) for word in long) <= PIECES_A_LETTER * length
