@@ -23,7 +23,7 @@ _PATTERNS = {
     r"(?:[^\s<>\"«»،؛，。]*[^\s<>\"«»،؛，。.,;:!?)\]'”’])?",
     "USERNAME": r"(?<![\w@])@\w++(?:\.\w++)*+"
     r"|(?<![A-Za-z0-9_.])(?:[A-Za-z][A-Za-z0-9.]*+(?:_++[A-Za-z0-9]++(?:\.[A-Za-z0-9]++)*+)++_*+"
-    r"|[A-Za-z][a-z]{2,}+(?:\.[a-z]++)?\d{2,}+[a-z]*+)",
+    r"|[A-Za-z][a-z]{2,}+(?:\.[a-z]++)?\d{2,}+[a-z]*+|[a-z]{3,}+(?:\.[a-z]{3,}+)++)",
 }
 _COMPILED = {label: regex.compile(pattern) for label, pattern in _PATTERNS.items()}
 _PART = r"[A-Za-z0-9._%+/=?&#~@-]"

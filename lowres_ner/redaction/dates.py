@@ -1,6 +1,6 @@
 """Birth dates. Where a language has no word for "born", every date with a year may be one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from lowres_ner.redaction.marked_text import MarkedText
@@ -27,10 +27,12 @@ class _Date:
     parts: int = 0
 
 
-def find_birth_dates(marked: MarkedText) -> Iterator[Proposal]:
+def find_birth_dates(marked: MarkedText, others: Iterable[Proposal]) -> Iterator[Proposal]:
+    """The dates that may be someone's birth. The numbers that lie in `others` are no part of one."""
     page = marked.page
+    taken = {index for other in others for index in page.covering(other.start, other.end)}
     if page.lists.knows_births:
-        dates = [date for date in _dates(page, gap=1) if date.numbers or date.parts >= _SPELT_OUT]
+        dates = [date for date in _dates(page, taken, gap=1) if date.numbers or date.parts >= _SPELT_OUT]
         # Not the latest year, which may be the end of a long sentence.
         years = sorted(date.year for date in dates if date.year and date.parts > 1)
         recent = years[3 * len(years) // 4] if years else 0
@@ -39,7 +41,7 @@ def find_birth_dates(marked: MarkedText) -> Iterator[Proposal]:
             if _is_birth(marked, date, recent) or (date.first in listed and (date.year or date.parts > 2)):
                 yield Proposal(*page.span(range(date.first, date.last + 1)), "BIRTHDATE", Reason.BIRTH)
         return
-    for date in _dates(page, gap=2):
+    for date in _dates(page, taken, gap=2):
         if date.year or (date.numbers == 3 and date.first == date.last):
             # With a year and a day, the month is a word beside them.
             if date.numbers == 2 and _year(page.key(date.first)):
@@ -53,11 +55,11 @@ def _year(key: str) -> int | None:
     return next((int(run) for run in digit_groups(key) if len(run) == 4 and int(run) in _YEARS), None)
 
 
-def _dates(page: Page, gap: int) -> Iterator[_Date]:
+def _dates(page: Page, taken: set[int], gap: int) -> Iterator[_Date]:
     """Runs of small numbers and date words with at most one year, and up to `gap` other words in a row."""
     date, others = None, 0
     for index, entry in enumerate(page.entries):
-        groups = [] if entry.key.isalpha() else digit_groups(entry.key)
+        groups = [] if entry.key.isalpha() or index in taken else digit_groups(entry.key)
         year = _year(entry.key) if groups else None
         numeric = bool(groups) and (year or max(map(len, groups)) <= 2) and "MONEY" not in page.cues(index + 1)
         if not (numeric or "DATE" in page.cues(index) or (date and _is_hyphenated(page, index, date))):

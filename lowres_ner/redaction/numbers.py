@@ -40,6 +40,7 @@ _CAPITAL = r"[\p{Lu}&&[\p{Latin}\p{Cyrillic}]]"
 _CODE = regex.compile(
     rf"(?V1)(?<![\w·•-])(?:{_CAPITAL}{{1,3}}[·•-])?(?=\w{{0,40}}{_CAPITAL})(?=(?:{_CAPITAL}{{0,40}}\d){{3}})"
     rf"[{_CAPITAL}\d]{{5,}}+(?![\p{{Ll}}])|(?<![\w·•-]){_CAPITAL}{{1,3}}[·•]\d{{4,6}}"
+    r"|\b[A-Z]{1,3}-?\d{2,4}[ -][A-Z]{2,3}\b"
 )
 
 

@@ -14,7 +14,7 @@ SENTENCE_ENDS = frozenset(".!?؟。…།።᠃।") | {"..."}
 OPENERS = frozenset(':：-–—«»"“”„‹›()（）')
 NAME_JOINERS = frozenset("·•‧∙・-'’")
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
-_HYPHENATED = re.compile(r"[-\xad\u2010\u2011][ \t]*(?:\r\n|[\n\r\f])\s{0,40}(?=\w)")
+_HYPHENATED = re.compile(r"[-\xad\u2010\u2011][ \t]*(?:\r\n|[\n\r\f])\s{0,40}(?=\w)|\u200b+(?=[a-zа-я])")
 _LONGEST_WORD = 120
 _NO_WORD = Entry("", "word", False, None)
 
@@ -31,7 +31,7 @@ class Page:
 
     @cached_property
     def words(self) -> Words:
-        """The words in the script of the language's lists. One that is hyphenated at a line's end is whole."""
+        """The words in the script of the language's lists. One that a hyphen at a line's end has cut is whole."""
         words = self._split(self.text)
         for hyphen in reversed(list(_HYPHENATED.finditer(self.text))):
             first, last = bisect_left(words.starts, hyphen.start()) - 1, bisect_right(words.ends, hyphen.end())

@@ -101,14 +101,9 @@ class Proposer:
         if self._types.hides_places:
             mark_places(marked)
         self._lists.mark(marked)
-        values = [
-            *find_addresses(page),
-            *find_language_patterns(page),
-            *(cell for cell in cells if cell.label == "BIRTHDATE"),
-            *find_numbers(page),
-            *find_birth_dates(marked),
-            *(cell for cell in cells if cell.label != PERSON),
-        ]
+        values = [*find_addresses(page), *find_language_patterns(page)]
+        values += [*(cell for cell in cells if cell.label == "BIRTHDATE"), *find_numbers(page)]
+        values += [*find_birth_dates(marked, values), *(cell for cell in cells if cell.label != PERSON)]
         unread = find_unread(marked, sorted(read), [part for part in parts if part.script and part not in read])
         values = _absorbed([*values, *unread])
         spared = [page.span(range(index, index + 1)) for index in sorted(marked.spared)]

@@ -62,9 +62,10 @@ def mark_possible_people(marked: MarkedText) -> None:
 
 
 def _thresholds(page: Page, index: int) -> Thresholds:
+    kind = page.entry(index).kind
     if page.has_capital(index) and not page.opens_sentence(index):
-        return CAPITAL
-    if page.is_small(index) or page.entry(index).kind == "word":
+        return EVERYDAY if kind == "word" and len(page.key(index)) > 1 and page.written(index).isupper() else CAPITAL
+    if page.is_small(index) or kind == "word" or (kind == "unknown" and page.in_small_letters[page.key(index)] > 1):
         return EVERYDAY
     return FIRST_IN_SENTENCE if page.has_capital(index) else CASELESS
 

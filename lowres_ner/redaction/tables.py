@@ -1,21 +1,22 @@
-"""Hiding the cells of a table whose column or row has a heading such as "name" or "date of birth"."""
+"""Hiding the cells of tables and the fields of forms that have a heading such as "name" or "date of birth"."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.page import SENTENCE_ENDS, Page
 from lowres_ner.redaction.proposals import Proposal, Reason
 from lowres_ner.redaction.types import PERSON
 
 _Row = Sequence[Sequence[int]]
 _FIELDS = {"BORN": "BIRTHDATE", "ADDRESS_FIELD": "ADDRESS", "NUMBER": "ID", "NAME_FIELD": PERSON}
-_LONGEST_HEADING = 6
+_LONGEST_HEADING, _LONGEST_NAME, _LONGEST_ADDRESS, _LONGEST_ABBREVIATION = 6, 4, 30, 3
 _FEWEST_DIGITS = {"BIRTHDATE": 2, "ID": 4}
 _LINE, _CELL = re.compile(r"[^\n\r]+"), re.compile(r"(?:^|(?<=[\t|]))[^\t|]*")
 
 
 def find_private_cells(page: Page) -> Iterator[Proposal]:
+    yield from _labelled_fields(page)
     for table in (*page.document.meta.get("tables", ()), *_typed_tables(page.text)):
         headings = [[_heading(page, *cell) for cell in row] for row in table]
         # A form has each value beside its heading, and a list has a row of headings above its values.
@@ -31,6 +32,28 @@ def find_private_cells(page: Page) -> Iterator[Proposal]:
                     yield Proposal(*page.span(words), label, Reason.COLUMN)
             if not is_form and (not is_data or sum(map(bool, labels)) > 1):
                 above = {column: label for column, label in enumerate(labels) if label}
+
+
+def _labelled_fields(page: Page) -> Iterator[Proposal]:
+    """What follows "Address:" up to the end of its sentence, and "Name:" up to any punctuation."""
+    for colon in range(1, len(page) - 1):
+        if page.key(colon) not in (":", "："):
+            continue
+        for cue, longest in (("ADDRESS_FIELD", _LONGEST_ADDRESS), ("NAME_FIELD", _LONGEST_NAME)):
+            stop = colon + 1
+            while cue in page.cues(colon - 1) and stop - colon <= longest and _goes_on(page, stop, cue):
+                stop += 1
+            if stop > colon + 1:
+                yield Proposal(*page.span(range(colon + 1, stop)), _FIELDS[cue], Reason.COLUMN)
+
+
+def _goes_on(page: Page, index: int, cue: str) -> bool:
+    if page.opens_line(index) or page.key(index + 1) in (":", "：") or page.key(index) in ";؛|":
+        return False
+    if cue == "NAME_FIELD":
+        return page.key(index)[0].isalpha() and not page.is_small(index)
+    abbreviated = len(page.key(index - 1)) <= _LONGEST_ABBREVIATION and not page.opens_line(index + 1)
+    return page.key(index) not in SENTENCE_ENDS or abbreviated
 
 
 def _heading(page: Page, start: int, end: int) -> str:

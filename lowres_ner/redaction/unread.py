@@ -17,6 +17,7 @@ _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _ENCODED = regex.compile(
     # Escaped letters, Base64, and what a wrong encoding or a private font leaves.
     r"(?:[A-Za-z0-9]{0,40}(?:[%=][0-9A-F]{2}=?\r?\n?|&#x?[0-9a-fA-F]{2,6};|\\u[0-9a-fA-F]{4}|\\'[0-9a-f]{2})){2,}+\w*+"
+    r"|(?<![\w%])\w++(?:%20\w++)++"
     r"|(?<![A-Za-z0-9+/])(?=[A-Za-z+/]{0,40}\d)[A-Za-z0-9+/]{24,}+(?:\r?\n[A-Za-z0-9+/]{4,}+(?=[=\r\n]|$))*+=*"
     r"|(?<!\w)\w*?(?:[\xc2-\xe1][\x80-\xbf\u0152-\u02dc\u2013-\u2122]{1,2}){2,}+\S*+"
 )

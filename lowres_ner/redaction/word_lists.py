@@ -51,7 +51,7 @@ class WordLists:
             for pattern in lexicon.phrases(kind)
         ]
         self._given, self._ambiguous = self._words(lexicon, "GIVEN"), self._words(lexicon, "AMBIGUOUS")
-        self._everyday = self._words(lexicon, "WORD", "ROLE", "TITLE", "AND", "PLACE", "BORN", "DATE")
+        self._everyday = self._words(lexicon, "WORD", "ROLE", "TITLE", "AND", "PLACE", "BORN", "DATE", "NUMBER")
         self._case_endings = sorted(map(self.key, lexicon.phrases("CASE_ENDING")), key=len, reverse=True)
         self._name_endings = tuple(map(self.key, lexicon.phrases("NAME_ENDING")))
 

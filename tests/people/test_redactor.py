@@ -51,6 +51,7 @@ def rules(fake):
             "Guwahchi Zemire Zongtayowa keldi. Shu küni turghan Zong-\ntayowa xewer qilghan.",
             "Guwahchi [PERSON-1] keldi. Shu küni turghan [PERSON-1] xewer qilghan.",
         ),
+        ("ئادرېسى: قارا تاغ ئاستى 7\nسوت تۈگىدى.", "ئادرېسى: [ADDRESS-1]\nسوت تۈگىدى."),
         ("[PERSON-1] بىلەن مەمەت", "[PERSON-1] بىلەن [PERSON-2]"),
     ],
 )
@@ -102,6 +103,10 @@ def test_ordinary_words_dates_and_amounts_stay(rules, text):
         ("@polat", "USERNAME"),
         ("8374/03", "CASE"),
         ("(2021) شىن 4002 ھەق تەلەپ دەسلەپكى 318-نومۇر", "CASE"),
+        ("（2021）新4002民初318号", "CASE"),
+        ("AB12 CDE", "ID"),
+        ("polat.seley", "USERNAME"),
+        ("Arken%20Tuerxun", "UNREAD"),
         ("شىن F·7K218", "PLATE"),
         ("5-بىنا 2-ئىشىك 301-ئۆي", "ADDRESS"),
         ("გიორგი ზოიძე", "UNREAD"),
@@ -236,6 +241,14 @@ def test_a_common_word_in_one_wrong_span_does_not_spread(fake):
     rest = " Of course the rest of it was out of order, like most of the files of the court."
     assert labelled(fake, "We saw {Zongtay of Qongraq}." + rest) == "We saw [PERSON-1]." + rest
     assert labelled(fake, "It is {of} no use." + rest) == "It is [PERSON-1] no use." + rest
+
+
+def test_a_name_is_found_again_across_an_invisible_character(fake):
+    assert labelled(fake, "We saw {Zongtay}, and Zong\u200btay left.") == "We saw [PERSON-1], and [PERSON-1] left."
+
+
+def test_case_numbers_in_a_row_are_no_date(fake):
+    assert labelled(fake, "See nos. 8374/03, 123/2019 and 4567/11.") == "See nos. [CASE-1], [CASE-2] and [CASE-3]."
 
 
 def test_people_who_share_a_surname_keep_their_own_placeholders(fake):
