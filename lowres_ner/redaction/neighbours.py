@@ -8,8 +8,10 @@ from lowres_ner.redaction.types import PERSON
 
 _BRACKETS = {"(": ")", "（": "）", "[": "]"}
 _LONGEST_SPELLING = 8
+# A word that is hidden for these reasons does not make a name of the word beside it.
+_WEAK = (Reason.POSSIBLE, Reason.NEIGHBOUR)
 # Beside a name, this small a score is enough to hide a word, and to doubt one that does not look like a name.
-_BESIDE_A_NAME, _DOUBT_BESIDE_A_NAME = 0.001, 0.02
+_BESIDE_A_NAME, _DOUBT_BESIDE_A_NAME = 0.001, 0.0005
 # Where more of the words than this have a capital, as in German, it does not mark a name.
 _MOST_CAPITALS, _FEWEST_WORDS = 0.25, 100
 
@@ -79,7 +81,7 @@ def _mark_next_word(marked: MarkedText, index: int) -> None:
         return
     elif fits(marked, after):
         # A third word is seldom part of a name, unless it is a name itself.
-        second = not marked.is_person(page.beside(index, -1)) and marked.reasons[index] != Reason.POSSIBLE
+        second = not marked.is_person(page.beside(index, -1)) and marked.reasons[index] not in _WEAK
         if second or glued or page.entry(after).kind != "unknown" or _is_possible(marked, after):
             _join(marked, index, after)
         else:
@@ -111,7 +113,7 @@ def _mark_word_before(marked: MarkedText, index: int) -> None:
     if page.has_capital(before) and (before < index - 1 or _is_proper(marked, before) or _is_possible(marked, before)):
         _join(marked, before, index)
     elif fits(marked, before) and not page.entry(before).inflected:
-        alone = not marked.is_person(page.beside(index, 1)) and marked.reasons[index] != Reason.POSSIBLE
+        alone = not marked.is_person(page.beside(index, 1)) and marked.reasons[index] not in _WEAK
         if (alone and page.lists.knows_words) or page.entry(before).kind == "both":
             _join(marked, before, index)
         else:
@@ -139,7 +141,7 @@ def _mark_list(marked: MarkedText, index: int) -> None:
         if marked.labels[other]:
             continue
         first, last = sorted((other, other + step))
-        sure = marked.reasons[index] != Reason.POSSIBLE
+        sure = marked.reasons[index] not in _WEAK
         if sure and fits(marked, other + step) and not page.entry(first).inflected:
             _join(marked, first, last)
         elif page.entry(other).kind == "both" or _is_proper(marked, other):

@@ -129,4 +129,4 @@ def _is_a_name(page: Page, index: int, label: str) -> bool:
     """Whether this word of a longer mention names the person or place by itself."""
     if label != PLACE:
         return label == PERSON
-    return page.entry(index).kind == "name" or "PLACE" in page.cues(index + 1)
+    return page.lists.is_listed(page.key(index)) or "PLACE" in page.cues(index + 1)

@@ -23,7 +23,9 @@ class Thresholds(NamedTuple):
 # Chosen on validation data, by what the word's spelling says.
 CAPITAL = Thresholds(0.003, 0.0003)
 FIRST_IN_SENTENCE = Thresholds(0.005, 0.001)
-CASELESS = Thresholds(0.03, 0.01)
+CASELESS = Thresholds(0.05, 0.01)
+UNLISTED = Thresholds(0.1, 0.01)
+"""For a caseless word in a language whose lexicon finds most of the names that a model is unsure of."""
 EVERYDAY = Thresholds(0.5, 0.1)
 _OTHER_TYPE = 0.5
 # Below this, a place of only everyday words, such as "the market", is a doubt.
@@ -67,7 +69,9 @@ def _thresholds(page: Page, index: int) -> Thresholds:
         return EVERYDAY if kind == "word" and len(page.key(index)) > 1 and page.written(index).isupper() else CAPITAL
     if page.is_small(index) or kind == "word" or (kind == "unknown" and page.in_small_letters[page.key(index)] > 1):
         return EVERYDAY
-    return FIRST_IN_SENTENCE if page.has_capital(index) else CASELESS
+    if page.has_capital(index):
+        return FIRST_IN_SENTENCE
+    return UNLISTED if page.lists.knows_words else CASELESS
 
 
 def mark_entities(marked: MarkedText, entities: Iterable[Span], types: HiddenTypes, reason: str) -> None:
