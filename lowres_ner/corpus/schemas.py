@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lowres_ner.errors import DataError
 from lowres_ner.files import StrPath
-from lowres_ner.plugin import EntityType, InputFile, Language, Schema, Splits, quote, registry
+from lowres_ner.plugin import EntityType, Language, Schema, Splits, quote, read_text, registry
 
 
 class _TypeTable(BaseModel, extra="forbid", strict=True):
@@ -71,7 +71,7 @@ def find_schema(name_or_toml: StrPath) -> Schema:
     if str(name_or_toml) in registry.schemas or not (path.suffix == ".toml" or path.is_file()):
         return registry.schemas.find(str(name_or_toml))
     try:
-        table = tomllib.loads(InputFile(path, lambda _: None).text(1_000_000))
+        table = tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise DataError(f"this is not valid TOML ({error}). Correct it.", path) from error
     if isinstance(types := table.get("types"), dict) and all(isinstance(fields, dict) for fields in types.values()):

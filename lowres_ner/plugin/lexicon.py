@@ -7,12 +7,19 @@ from pathlib import Path
 
 from lowres_ner.errors import DataError
 from lowres_ner.files import StrPath, printable
+from lowres_ner.plugin.schema import EntityType
 from lowres_ner.text import Source
 
 UNTYPED = "NAME"
 """The type of a phrase that its list gives none."""
 _HEADING = re.compile(r"\[([A-Z][A-Z0-9_:, -]*)\]")
+_TYPE = re.compile(r"[A-Z][A-Z0-9_:-]*|[a-z][a-z0-9_:-]*")
 _COMMENT = re.compile(r"#(?: |$)")
+
+
+def _is_type(cell: str) -> bool:
+    """Whether a second column holds a type, and not the rest of a name, which would then be lost."""
+    return bool(_TYPE.fullmatch(cell)) or (cell.isascii() and EntityType.named(cell) != EntityType(cell))
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,12 @@ class Lexicon:
             if len(cells) > 2:
                 raise DataError(
                     f"this line has {len(cells)} columns. Give a phrase a line, with at most a tab and its type.",
+                    Source(file, number),
+                )
+            if cells[1:] and not _is_type(cells[1]):
+                raise DataError(
+                    f'after the tab comes "{cells[1]}", which is not a type such as PERSON. Put a whole phrase in '
+                    "the first column.",
                     Source(file, number),
                 )
             if heading := _HEADING.fullmatch(line.strip()):

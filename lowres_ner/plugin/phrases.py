@@ -55,6 +55,7 @@ class PhraseMatcher:
         self._key = word_keys(language)
         stems = morphology_of(language).stems if inflected else lambda word: [word]
         self._stems = lru_cache(maxsize=_CACHED_WORDS)(stems)
+        self._may_open = lru_cache(maxsize=_CACHED_WORDS)(self._opens_a_phrase)
         self._types: dict[tuple[str, ...], frozenset[str]] = {}
         self._heads: set[tuple[str, ...]] = set()
         for kind in lexicon.types:
@@ -64,12 +65,17 @@ class PhraseMatcher:
                     self._types[entry] = self._types.get(entry, frozenset()) | {kind}
                     self._heads.update(entry[:size] for size in range(1, len(entry)))
 
+    def _opens_a_phrase(self, key: str) -> bool:
+        return (key,) in self._heads or any((stem,) in self._types for stem in self._stems(key))
+
     def find(self, forms: Sequence[str]) -> Iterator[PhraseMatch]:
         """Every match among these normalised words, overlapping ones too, by start and then by length."""
         if not self._types:
             return
         words = [(index, self._key(form)) for index, form in enumerate(forms) if _is_word(form)]
-        for first, (start, _) in enumerate(words):
+        for first, (start, opening) in enumerate(words):
+            if not self._may_open(opening):
+                continue
             head: tuple[str, ...] = ()
             for position in range(first, len(words)):
                 index, key = words[position]

@@ -59,7 +59,7 @@ def is_everyday_use(page: Page, words: range) -> bool:
 def _label(page: Page, words: range, kind: str) -> str:
     if kind != UNTYPED:
         named = EntityType.named(kind)
-        return PERSON if named.person else PLACE if named.place else kind
+        return PERSON if named.person else PLACE if named.place else HIDDEN
     plain = any(page.entry(i).kind == "word" and page.key(i)[:1].isalnum() for i in words)
     return HIDDEN if plain or len(words) > _LONGEST_NAME or any(map(page.is_small, words)) else PERSON
 

@@ -1,7 +1,7 @@
 """The first step: what the models and the rules find on each page by itself."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lowres_ner.errors import DataError, LowresNerError
@@ -42,13 +42,16 @@ class Found(NamedTuple):
 class Proposer:
     """Runs several taggers and the rules over pages."""
 
-    def __init__(self, taggers: Sequence[Tagger], types: HiddenTypes, lists: UserLists) -> None:
-        self._taggers, self._types, self._lists = taggers, types, lists
+    def __init__(
+        self, taggers: Sequence[Tagger], types: HiddenTypes, lists: UserLists, checkpoint: Callable[[], None]
+    ) -> None:
+        self._taggers, self._types, self._lists, self._checkpoint = taggers, types, lists, checkpoint
 
     def __call__(self, texts: Sequence[Sequence[Page]]) -> list[list[Found] | LowresNerError]:
         """The findings for each text's pages, or the error of a text of which nothing can be read."""
         pages = [page for text in texts for page in text]
         marks, parts = list(map(MarkedText, pages)), list(map(passages, pages))
+        self._checkpoint()
         read, errors = self._tag(marks, parts)
         results: list[list[Found] | LowresNerError] = []
         first = 0
@@ -94,16 +97,16 @@ class Proposer:
         for cell in cells:
             if cell.label == PERSON:
                 marked.mark_entity(page.covering(cell.start, cell.end), PERSON, cell.reason)
-        mark_names(marked)
-        mark_possible_people(marked)
-        mark_capitals(marked)
-        mark_neighbours(marked)
-        if self._types.hides_places:
-            mark_places(marked)
-        self._lists.mark(marked)
-        values = [*find_addresses(page), *find_language_patterns(page)]
-        values += [*(cell for cell in cells if cell.label == "BIRTHDATE"), *find_numbers(page)]
+        places = [mark_places] if self._types.hides_places else []
+        for step in (mark_names, mark_possible_people, mark_capitals, mark_neighbours, *places, self._lists.mark):
+            self._checkpoint()
+            step(marked)
+        values = [cell for cell in cells if cell.label == "BIRTHDATE"]
+        for find in (find_addresses, find_language_patterns, find_numbers):
+            self._checkpoint()
+            values += find(page)
         values += [*find_birth_dates(marked, values), *(cell for cell in cells if cell.label != PERSON)]
+        self._checkpoint()
         unread = find_unread(marked, sorted(read), [part for part in parts if part.script and part not in read])
         values = _absorbed([*values, *unread])
         spared = [page.span(range(index, index + 1)) for index in sorted(marked.spared)]

@@ -1,6 +1,6 @@
 """The redactor: it proposes what to hide, joins the mentions of one text or case, and applies placeholders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from lowres_ner.corpus.arguments import listed
@@ -32,6 +32,7 @@ class Redactor:
         types: The types to hide in place of places. People stay hidden unless only some kinds of them are named.
         hide: Phrases that are always hidden, as a `Lexicon` or as files with a phrase a line.
         keep: Phrases that stay visible, in the same form.
+        checkpoint: Is called between steps. It may wait, or raise to stop the work.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Redactor:
         *,
         hide: Lists | None = None,
         keep: Lists | None = None,
+        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         self.taggers = list(tagger) if isinstance(tagger, Sequence) else [tagger]
         if not self.taggers:
@@ -55,7 +57,8 @@ class Redactor:
         self._types = HiddenTypes(schemas, None if types is None else listed(types), known_types(self.language).types)
         self.types = self._types.hidden
         self._lists = UserLists(read_lists(hide), read_lists(keep), self.language)
-        self.propose = Proposer(self.taggers, self._types, self._lists)
+        self._checkpoint = checkpoint
+        self.propose = Proposer(self.taggers, self._types, self._lists, checkpoint)
 
     def summary(self) -> str:
         """Which types are hidden and which are left, in words."""
@@ -109,12 +112,15 @@ class Redactor:
         texts = [MarkedText(page, own.names) for page, own in zip(pages, found, strict=True)]
         for marked, own in zip(texts, found, strict=True):
             marked.spared.update(index for start, end in own.spared for index in marked.page.covering(start, end))
+        self._checkpoint()
         mark_repeats(texts)
+        self._checkpoint()
         for marked in texts:
             mark_initials_of_repeats(marked)
         names, joined = identify(texts)
         linked, repeats = [], repeated_values(pages, [own.values for own in found])
         for marked, own, mentions, again in zip(texts, found, names, repeats, strict=True):
+            self._checkpoint()
             page = marked.page
             values, scanned = ([v for v in own.values if (v.reason == Reason.OCR) == ocr] for ocr in (False, True))
             proposals = without_overlaps(page.text, [*values, *again, *mentions, *scanned, *marked.doubtful()])

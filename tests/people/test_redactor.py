@@ -305,6 +305,19 @@ def test_a_plugin_s_plain_lists_of_names_roles_and_suffixes_are_enough(fake):
     assert redacted == "[PERSON-1]la met the chief witness [PERSON-2]."
 
 
+def test_a_checkpoint_can_stop_the_rules_after_the_model_has_run(fake):
+    tagger, scored = fake(), []
+    scorer = tagger.scorer
+    tagger.scorer = lambda passages: scored.append(passages) or scorer(passages)
+
+    def checkpoint():
+        if scored:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        Redactor(tagger, checkpoint=checkpoint)("مەمەت كەلدى.")
+
+
 def test_the_texts_of_a_case_share_their_names(rules):
     texts = ["زوڭتاي كەلدى.", "جاۋابكار زوڭتاي قوڭراق كەتتى."]
     assert next(rules.pipe(texts)).text == texts[0]

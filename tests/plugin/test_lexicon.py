@@ -1,5 +1,6 @@
 import pytest
 
+from lowres_ner import find_schema
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import EntityType, Lexicon, PhraseMatcher, registry
 
@@ -22,6 +23,8 @@ def test_a_list_as_a_spreadsheet_saves_it_has_its_types(tmp_path):
 def test_a_table_or_a_missing_file_is_refused_by_name(tmp_path):
     with pytest.raises(DataError, match=r"names\.tsv:2: this line has 3 columns"):
         Lexicon.parse(["Dolma", "a\tb\tc"], "names.tsv")
+    with pytest.raises(DataError, match='"Tsering", which is not a type'):
+        Lexicon.parse(["Lhasa\tPlace", "Dolma\tTsering"])
     with pytest.raises(DataError, match="no such file"):
         Lexicon.read(tmp_path / "absent.txt")
 
@@ -65,3 +68,16 @@ def test_overlapping_phrases_all_become_features():
 def test_a_type_s_name_says_whether_it_is_private(name, meaning):
     kind = EntityType.named(name)
     assert [flag for flag in ("person", "place", "private") if getattr(kind, flag)] == ([meaning] if meaning else [])
+
+
+def test_a_schema_file_outranks_what_a_type_s_name_suggests(tmp_path):
+    path = tmp_path / "types.toml"
+    path.write_text("[types.VICTIM]\n[types.JUDGE]\nperson = false\n[types.ILLNESS]\nprivate = true\n")
+    assert [(kind.person, kind.private) for kind in find_schema(path).types] == [
+        (True, None),
+        (False, False),
+        (False, True),
+    ]
+    path.write_text('[types.ILLNESS]\nprivate = "yes"\n')
+    with pytest.raises(DataError, match='"private" of the type "ILLNESS" must be true or false'):
+        find_schema(path)
