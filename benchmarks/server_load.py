@@ -1,11 +1,11 @@
 """How long a sentence waits beside requests at the size limit, and how much memory the server then takes.
 
-    python benchmarks/server_load.py --model RUN --text FILE [--seconds 10] [--finish] [--name server_load]
+    python benchmarks/server_load.py --model RUN --text FILE [--seconds 10] [--finish ROUTE]... [--name server_load]
 
 It starts `lowres-ner serve` on a free loopback port. The large requests repeat FILE's lines up to the size limit.
 For each route it sends one, and then 40, and times the file's first short line for `--seconds` beside them. Then
-their clients leave. `--finish` also lets one request a route run to its end, for the memory of a whole answer,
-which is practical with a CRF. It writes results/NAME.json.
+their clients leave. For a route named by `--finish` it also sends 40 and times the line until the first of them is
+answered, which takes minutes with an encoder, and shows the memory of a whole job. It writes results/NAME.json.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from recording import save
 
 from lowres_ner_server.web.limits import MAX_BODY
 
-MANY = 40
+MANY, LONGEST_JOB = 40, 900
 
 
 def bodies(lines):
@@ -43,15 +43,15 @@ def bodies(lines):
 
 
 def send(port, route, body):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=900)
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     connection.request("POST", route, body, {"Content-Type": "application/json"})
     return connection
 
 
-def latencies(ask, sentence, seconds):
+def latencies(ask, sentence, seconds, done=lambda: False):
     """In milliseconds. The pauses are a person's, and let the large requests work at full speed in between."""
     times, end = [], time.perf_counter() + seconds
-    while time.perf_counter() < end or len(times) < 2:
+    while (time.perf_counter() < end and not done()) or len(times) < 2:
         started = time.perf_counter()
         status, answer = ask(sentence)
         assert status == 200, answer
@@ -88,6 +88,18 @@ def beside(port, process, route, body, count, sentence, seconds):
     }
 
 
+def whole_job(port, process, route, body, sentence):
+    started, first = time.perf_counter(), send(port, route, body)
+    others = [send(port, route, body) for _ in range(MANY - 1)]
+    busy = latencies(client(port), sentence, LONGEST_JOB, lambda: select.select([first.sock], [], [], 0)[0])
+    response = first.getresponse()
+    result = {"status": response.status, "answer_bytes": len(response.read()), "beside": busy}
+    result["seconds"] = round(time.perf_counter() - started)
+    for connection in others:
+        connection.close()
+    return result | {"seconds_to_stop": seconds_until_idle(process)}
+
+
 def peak_megabytes(process):
     status = Path(f"/proc/{process.pid}/status").read_text()
     return round(int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6)
@@ -98,7 +110,7 @@ def main():
     parser.add_argument("--model", required=True)
     parser.add_argument("--text", required=True, type=Path)
     parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--finish", action="store_true")
+    parser.add_argument("--finish", action="append", default=[])
     parser.add_argument("--name", default="server_load")
     options = parser.parse_args()
     lines = [line for line in options.text.read_text("utf-8").splitlines() if line.strip()]
@@ -112,9 +124,8 @@ def main():
             results[route] = result = {"bytes": len(body)}
             for count in (1, MANY):
                 result[f"beside_{count}"] = beside(port, process, route, body, count, sentence, options.seconds)
-            if options.finish:
-                response = send(port, route, body).getresponse()
-                result["finished"] = {"status": response.status, "answer_bytes": len(response.read())}
+            if route in options.finish:
+                result["whole_job"] = whole_job(port, process, route, body, sentence)
             result["peak_megabytes_so_far"] = peak_megabytes(process)
     save(options.name, results)
 

@@ -1,10 +1,11 @@
 """Sharing one model between requests: short ones go first, long ones are few, and abandoned ones stop."""
 
 import asyncio
+import gc
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -97,6 +98,17 @@ def _slices(passages: Sequence[Sequence[str]]) -> Iterator[Sequence[Sequence[str
             first, size = end, 0
 
 
+@contextmanager
+def _no_full_collections() -> Iterator[None]:
+    """A full garbage collection over a long job's millions of objects would stop every thread for half a second."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
+
+
 class Scheduler:
     """Middleware that makes a request wait for a slot in its lane, before its JSON is even parsed."""
 
@@ -141,7 +153,7 @@ class Scheduler:
     async def _run(self, lane: Lane, scope: Scope, receive: Receive, send: Send) -> None:
         lane.count(1)
         try:
-            with suppress(Abandoned):
+            with suppress(Abandoned), _no_full_collections() if lane is self._long else nullcontext():
                 await self._app(scope, receive, send)
         finally:
             lane.count(-1)
