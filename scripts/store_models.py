@@ -16,10 +16,13 @@ from unittest.mock import patch
 
 import onnx
 from numpy.typing import NDArray
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import lowres_ner
 from lowres_ner.files import MANIFEST, RECEIPT
+from lowres_ner.tagging.encoder_folder import WEIGHTS_FILE
+from lowres_ner.tagging.frozen import HEAD_FILE
 from lowres_ner.tagging.manifest import FORMAT_VERSION, read_manifest
 from lowres_ner.testing.encoders import tiny_encoder
 from lowres_ner.text import Document, Span
@@ -62,6 +65,7 @@ def train(kept: Path) -> None:
         lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out=kept / "interrupted")
     store("letter-rules", "rules.toml", recipe="crf")
     store("student", recipe="student", settings=SMALL)
+    store("frozen", encoder=encoder, recipe="frozen", names="names.txt", settings={"baseline": False})
     with patch("lowres_ner.runs.assembling.fit_weights", return_value=[0.4, 0.35, 0.25]):
         run = store("ensemble", encoder=encoder, names="names.txt", settings=ENSEMBLE)
     shutil.copy(run.folder / "recipe.toml", kept / "ensemble.toml")
@@ -86,12 +90,17 @@ def describe(path: Path) -> None:
         arrays = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
         # Scales and rounded weights keep their sizes. With this head, no two tags are near a tie.
         peaks = {name: float(f"{abs(value).max():.1g}") for name, value in arrays.items()}
-        peaks |= zip(model.graph.node[-1].input[1:], (0.5, 0.7), strict=True)
+        if model.graph.node[-1].op_type == "Gemm":
+            peaks |= zip(model.graph.node[-1].input[1:], (0.5, 0.7), strict=True)
         del model.graph.initializer[:]
         Path(f"{path}.graph.txt").write_text(onnx.printer.to_text(model) + "\n", encoding="utf-8")
     else:
         arrays = load_file(path)
-        peaks = {name: 0.05 if "bias" in name else 0.7 for name in arrays}
+        with safe_open(path, "numpy") as file:
+            if path.name != WEIGHTS_FILE and (metadata := file.metadata()):
+                write_lines(Path(f"{path}.metadata.json"), metadata)
+        peak = 0.2 if path.name == HEAD_FILE else 0.7  # Larger weights would saturate a head, and make ties.
+        peaks = {name: 0.05 if "bias" in name else peak for name in arrays}
     about = {name: described(value, peaks[name]) for name, value in sorted(arrays.items())}
     write_lines(Path(f"{path}{ARRAYS['SUFFIX']}"), about)
     path.unlink()

@@ -71,7 +71,8 @@ def described(node: ast.stmt) -> Iterator[str]:
                 yield from indented(ast.get_docstring(node) or "")
         case ast.ClassDef():
             yield f"class {node.name}"
-            for part in node.body:
+            yield from indented(docstring := ast.get_docstring(node) or "")
+            for part in node.body[bool(docstring) :]:
                 yield from indented("\n".join(described(part)))
         case ast.AnnAssign(target=ast.Name(id=name)) if not name.startswith("_"):
             yield f"{name}: {ast.unparse(node.annotation)}"

@@ -1,7 +1,7 @@
 """Writes a stored model's binary files from their descriptions. Nothing here may change, or use lowres_ner.
 
 `NAME.arrays.json` describes the file `NAME`. An array is listed in full if it is an index, and is otherwise made by
-a formula. `NAME.graph.txt` is an ONNX graph without its constants.
+a formula. `NAME.graph.txt` is an ONNX graph without its constants, and `NAME.metadata.json` a safetensors header.
 """
 
 import json
@@ -38,4 +38,6 @@ def write_binaries(folder: Path) -> None:
             path.write_bytes(model.SerializeToString())
             graph.unlink()
         else:
-            path.write_bytes(save(arrays))
+            header = path.with_name(f"{path.name}.metadata.json")
+            path.write_bytes(save(arrays, json.loads(header.read_bytes()) if header.exists() else None))
+            header.unlink(missing_ok=True)

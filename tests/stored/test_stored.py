@@ -10,6 +10,7 @@ import pytest
 
 import lowres_ner
 from lowres_ner.errors import DataError, UsageError
+from lowres_ner.plugin.recipes import resolve_recipe
 from lowres_ner.recipe import flatten
 from lowres_ner.tagging.manifest import FORMAT_VERSION
 
@@ -28,7 +29,7 @@ def assert_recorded(folder, kind):
     recorded = json.loads(Path("entities.json").read_bytes())
     found = [span for document in lowres_ner.load(folder).pipe(recorded["texts"]) for span in document.entities]
     wanted = [span for spans in recorded[kind] for span in spans]
-    assert [[span.start, span.end, span.label] for span in found] == [span[:3] for span in wanted]
+    assert wanted and [[span.start, span.end, span.label] for span in found] == [span[:3] for span in wanted]
     assert [span.score for span in found] == pytest.approx([span[3] for span in wanted], abs=0.01)
 
 
@@ -41,6 +42,24 @@ def test_a_stored_model_gives_its_recorded_entities(kind):
     assert_recorded(CELL if kind == "crf" else kind, kind)
 
 
+@pytest.fixture
+def format_2(tmp_path, monkeypatch):
+    write_binaries(folder := shutil.copytree(HERE / "format-2", tmp_path / "format-2"))
+    monkeypatch.chdir(folder)
+
+
+@pytest.mark.parametrize("kind", ["ensemble", "export", "frozen", "student", "letter-rules"])
+def test_a_stored_model_of_format_2_gives_its_recorded_entities(kind, format_2):
+    assert_recorded(kind, kind)
+
+
+def test_a_stored_unfinished_run_of_format_2_goes_on_with_the_model_that_it_had_trained(format_2):
+    trained = Path("interrupted/unfinished/model/crf.safetensors").read_bytes()
+    lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out="interrupted")
+    assert Path("interrupted/model/crf.safetensors").read_bytes() == trained
+    assert resolve_recipe("ensemble.toml").ensemble.members == ("crf", "bilstm-cnn-crf")
+
+
 def test_a_stored_transformer_can_be_exported():
     assert_recorded(lowres_ner.export("transformer", "small"), "transformer")
 
@@ -51,7 +70,8 @@ def test_a_stored_recipe_trains_on_from_a_stored_model(cli):
     before, after = (
         flatten(tomllib.loads(Path(name).read_text())) for name in ("transformer.toml", "again/recipe.toml")
     )
-    assert {key for key in before if before[key] not in (after.get(key), "auto")} == {"encoder", "distill.ensemble"}
+    settled = {key for key in before.keys() & after.keys() if before[key] not in (after[key], "auto")}
+    assert settled == {"encoder", "vocab.size"}
     assert after["ensemble.members"] == before["distill.ensemble"]
 
 
