@@ -72,7 +72,7 @@ def test_a_stored_recipe_trains_on_from_a_stored_model(cli):
     )
     settled = {key for key in before.keys() & after.keys() if before[key] not in (after[key], "auto")}
     assert settled == {"encoder", "vocab.size"}
-    assert after["ensemble.members"] == before["distill.ensemble"]
+    assert after["ensemble.members"] == []
 
 
 def test_a_stored_cell_is_finished_and_fills_its_row():

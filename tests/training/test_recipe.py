@@ -12,6 +12,11 @@ def test_a_recipe_written_out_reads_back_the_same(name, tmp_path):
     assert resolve_recipe(tmp_path / "recipe.toml") == recipe
 
 
+def test_a_key_that_format_1_stored_under_another_name_is_read(tmp_path):
+    (tmp_path / "recipe.toml").write_text('[distill]\nensemble = ["crf"]\n')
+    assert resolve_recipe(tmp_path / "recipe.toml").ensemble.members == ("crf",)
+
+
 def test_settings_go_on_top_of_the_preset():
     recipe = resolve_recipe("paper", dict(map(parse_setting, ["train.rate=2e-5", "vocab.init=mean"])))
     assert (recipe.train.rate, recipe.vocab.init, recipe.train.epochs) == (2e-5, "mean", 20)
