@@ -99,8 +99,9 @@ def describe(path: Path) -> None:
         with safe_open(path, "numpy") as file:
             if path.name != WEIGHTS_FILE and (metadata := file.metadata()):
                 write_lines(Path(f"{path}.metadata.json"), metadata)
-        peak = 0.2 if path.name == HEAD_FILE else 0.7  # Larger weights would saturate a head, and make ties.
-        peaks = {name: 0.05 if "bias" in name else peak for name in arrays}
+        peaks = {name: 0.05 if "bias" in name else 0.7 for name in arrays}
+        if path.name == HEAD_FILE:  # It divides by the deviations. Small ones would saturate it, and make ties.
+            peaks = {name: 100.0 if name == "deviation" else peak / 7 for name, peak in peaks.items()}
     about = {name: described(value, peaks[name]) for name, value in sorted(arrays.items())}
     write_lines(Path(f"{path}{ARRAYS['SUFFIX']}"), about)
     path.unlink()
