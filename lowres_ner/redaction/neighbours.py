@@ -88,7 +88,7 @@ def _mark_next_word(marked: MarkedText, index: int) -> None:
             marked.doubt(after, Reason.NEIGHBOUR)
     elif _is_second_name(marked, index, after):
         _join(marked, index, after)
-    elif marked.person_scores[after] >= _DOUBT_BESIDE_A_NAME and not page.in_role(after):
+    elif marked.person_scores[after] >= _DOUBT_BESIDE_A_NAME and page.entry(after).kind != "word":
         marked.doubt(after, Reason.NEIGHBOUR)
 
 

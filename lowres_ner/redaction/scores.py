@@ -24,7 +24,7 @@ class Thresholds(NamedTuple):
 CAPITAL = Thresholds(0.003, 0.0003)
 FIRST_IN_SENTENCE = Thresholds(0.005, 0.001)
 CASELESS = Thresholds(0.05, 0.01)
-UNLISTED = Thresholds(0.1, 0.01)
+UNLISTED = Thresholds(0.1, 0.02)
 """For a caseless word in a language whose lexicon finds most of the names that a model is unsure of."""
 EVERYDAY = Thresholds(0.5, 0.1)
 _OTHER_TYPE = 0.5
@@ -100,7 +100,7 @@ def mark_entities(marked: MarkedText, entities: Iterable[Span], types: HiddenTyp
 
 def _links_people(page: Page, index: int) -> bool:
     """Whether this is the "and" or "his neighbour" that a model takes in with a name."""
-    plain = page.entry(index).kind == "word" and not (page.has_capital(index) and not page.opens_sentence(index))
+    plain = page.entry(index).kind == "word" and not page.has_capital(index)
     return plain and ("AND" in page.cues(index) or page.in_role(index))
 
 
