@@ -101,7 +101,7 @@ def describe(path: Path) -> None:
                 write_lines(Path(f"{path}.metadata.json"), metadata)
         peaks = {name: 0.05 if "bias" in name else 0.7 for name in arrays}
         if path.name == HEAD_FILE:  # It divides by the deviations. Small ones would saturate it, and make ties.
-            peaks = {name: 100.0 if name == "deviation" else peak / 7 for name, peak in peaks.items()}
+            peaks = {name: 30.0 if name == "deviation" else peak / 2.5 for name, peak in peaks.items()}
     about = {name: described(value, peaks[name]) for name, value in sorted(arrays.items())}
     write_lines(Path(f"{path}{ARRAYS['SUFFIX']}"), about)
     path.unlink()
