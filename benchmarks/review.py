@@ -8,7 +8,9 @@ review_case.json with `--case`, where all the documents share their names.
 """
 
 import argparse
+import logging
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -53,6 +55,9 @@ def measure(address):
             page.wait_for_selector("body[aria-busy=false] #document:visible")
             for name, key in _ACTIONS.items():
                 times.setdefault(name, []).append(page.evaluate(_TIMED_KEY, key))
+                if name == "hide_everywhere":
+                    changed = re.search(r"in (\d+) documents", page.text_content("#status"))
+                    results.setdefault("documents_changed_everywhere", []).append(int(changed[1]) if changed else 1)
     return results | {
         name: {"median_ms": round(median(ms)), "longest_ms": round(max(ms))} for name, ms in times.items()
     }
@@ -73,6 +78,7 @@ def main():
         inputs.mkdir()
         for number, text in enumerate(texts):
             (inputs / f"judgment-{number}.txt").write_text(text, "utf-8")
+        logging.getLogger("lowres_ner").setLevel(logging.ERROR)
         lowres_ner.redact(options.model, inputs, out=out, case=options.case)
         with subprocess.Popen([*CLI, "review", out, "--no-browser"], stderr=subprocess.PIPE, text=True) as server:
             try:

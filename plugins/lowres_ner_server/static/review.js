@@ -61,7 +61,7 @@ async function refresh() {
   // The answer to a decision has come meanwhile, and is newer.
   if (before !== updates) return refresh();
   update(answer);
-  const unexplained = answer.problems.length && !answer.summaries.some((summary) => summary.problem);
+  const unexplained = !answer.writing && answer.problems.length && !answer.summaries.some((summary) => summary.problem);
   if (unexplained && !$("errors").firstChild) showError("Not written", { message: answer.problems[0] });
 }
 
@@ -93,7 +93,9 @@ async function open(number) {
 
 async function decide(route, fields) {
   const { number, version } = shown.data;
+  if (fields.everywhere) say("Looking through every document…");
   const answer = await call(`documents/${number}/${route}`, { version, ...fields }).catch(async (error) => {
+    describe();
     if (error.status === 409) await open(number);
     throw error;
   });

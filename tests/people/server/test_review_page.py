@@ -246,5 +246,6 @@ def test_a_file_that_was_edited_by_hand_is_named_as_lacking_the_decision(job):
     page.get_by_text("1 file not written").wait_for()
     assert "changed by hand" in page.text_content("#summary")
     next(job.out.rglob("0001.txt")).unlink()
-    job.press("r")
+    job.redact()
+    job.press("l")
     assert MISSED not in job.texts()[0]
