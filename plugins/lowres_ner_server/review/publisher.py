@@ -17,11 +17,11 @@ class Publisher:
     """A thread that writes the missing files at the start, after decisions, and at the end of its `with` block.
 
     Attributes:
-        problems: What went wrong in the last round.
+        failure: Why the last round stopped as a whole, if it did. A single file's problem is in its summary.
     """
 
     def __init__(self, review: "lowres_ner.Review") -> None:
-        self.problems: list[str] = []
+        self.failure, self._problems = "", list[str]()
         self._review, self._asked, self._served = review, 0, 0
         self._wanted, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -47,10 +47,11 @@ class Publisher:
         if error:
             return
         self._thread.join()
-        for problem in self.problems:
+        problems = [self.failure] if self.failure else self._problems
+        for problem in problems:
             log.error("%s", problem)
-        if self.problems:
-            raise DataError("the decisions are saved, but the redacted folder lacks the files named above.")
+        if problems:
+            raise DataError("the decisions are saved, but the redacted folder is not up to date. See above.")
 
     def _work(self) -> None:
         last = False
@@ -61,9 +62,9 @@ class Publisher:
                 last = self._closing.wait(QUIET)
             asked = self._asked
             try:
-                self.problems = self._review.publish()
+                self._problems, self.failure = self._review.publish(), ""
             except LowresNerError as error:
-                self.problems = [str(error)]
+                self.failure = str(error)
             except Exception as error:  # Its message may quote a text.
-                self.problems = [f"writing the redacted files failed with {type(error).__name__}."]
+                self.failure = f"writing the redacted files failed with {type(error).__name__}."
             self._served = asked

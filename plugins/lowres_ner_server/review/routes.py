@@ -71,7 +71,7 @@ def review_app(review: "lowres_ner.Review", publisher: Publisher) -> FastAPI:
                 "labels": review.labels,
                 "writing": publisher.busy,
                 "summaries": [vars(summary) for summary in review.documents()],
-                "problems": publisher.problems,
+                "failure": publisher.failure,
             }
         )
 

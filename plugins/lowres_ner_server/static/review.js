@@ -61,8 +61,7 @@ async function refresh() {
   // The answer to a decision has come meanwhile, and is newer.
   if (before !== updates) return refresh();
   update(answer);
-  const unexplained = !answer.writing && answer.problems.length && !answer.summaries.some((summary) => summary.problem);
-  if (unexplained && !$("errors").firstChild) showError("Not written", { message: answer.problems[0] });
+  if (answer.failure && !$("errors").firstChild) showError("Not written", { message: answer.failure });
 }
 
 function go(number) {
