@@ -7,7 +7,7 @@ from lowres_ner.redaction.proposals import Reason
 from lowres_ner.redaction.types import PERSON
 
 _BRACKETS = {"(": ")", "（": "）", "[": "]"}
-_LONGEST_SPELLING = 8
+_LONGEST_SPELLING, _LONGEST_PARTICLE = 8, 3
 # A word that is hidden for these reasons does not make a name of the word beside it.
 _WEAK = (Reason.POSSIBLE, Reason.NEIGHBOUR)
 # Beside a name, this small a score is enough to hide a word, and to doubt one that does not look like a name.
@@ -38,6 +38,7 @@ def mark_neighbours(marked: MarkedText) -> None:
         if marked.is_person(index) and page.key(index)[:1].isalpha():
             _mark_second_spelling(marked, index)
             _mark_initials(marked, index)
+            _doubt_particle(marked, index + 1)
             if page.spaced and page.entry(index).kind != "word":
                 _mark_next_word(marked, index)
                 _mark_word_before(marked, index)
@@ -130,6 +131,14 @@ def _mark_initials(marked: MarkedText, index: int) -> None:
             break
         _join(marked, index - 2, index)
         index -= 2
+
+
+def _doubt_particle(marked: MarkedText, index: int) -> None:
+    """A short word between two names may belong to them, as "van" and "bin" do."""
+    page = marked.page
+    short = page.is_small(index) and len(page.key(index)) <= _LONGEST_PARTICLE
+    if short and marked.is_person(index + 1) and "AND" not in page.cues(index):
+        marked.doubt(index, Reason.NEIGHBOUR)
 
 
 def _mark_list(marked: MarkedText, index: int) -> None:

@@ -212,7 +212,7 @@ def test_in_an_unspaced_script_a_name_repeats_but_its_syllables_do_not(fake):
 
 
 def test_an_unlikely_name_is_hidden_and_a_very_unlikely_one_is_doubtful(fake):
-    redaction = Redactor(fake({"زوڭتاي": ("B-NHCS", 0.3), "قوڭراق": ("B-NHCS", 0.012)}))("زوڭتاي كەلدى. قوڭراق")
+    redaction = Redactor(fake({"زوڭتاي": ("B-NHCS", 0.3), "قوڭراق": ("B-NHCS", 0.03)}))("زوڭتاي كەلدى. قوڭراق")
     assert (redaction.text, redaction.unsure) == ("[PERSON-1] كەلدى. قوڭراق", [True])
     assert redaction.record()["doubtful"] == [{"start": 14, "end": 20, "reason": "possible, by a model's score"}]
 
