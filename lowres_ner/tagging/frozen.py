@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from lowres_ner.encoding.marginals import tag_marginals
 from lowres_ner.encoding.windows import Scores
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import read_lists
@@ -37,14 +38,18 @@ class Head:
             raise ValueError("the features do not fit their weights")
 
     def __call__(self, passages: Passages, vectors: list[Vectors]) -> list[Scores]:
-        """Each passage is scored on its own, so its scores do not depend on the others."""
+        """Each word's log-probabilities. A passage is scored on its own, so they do not depend on the others."""
         arrays, scores = self.arrays, []
         for forms, own in zip(passages, vectors, strict=True):
             x = (own - arrays["mean"]) @ self._projection + arrays["projection.bias"]
             x += arrays["features.weight"][self.features(forms)].sum(axis=1)
             x *= 0.5 + 0.5 * np.tanh(0.7978845608 * (x + 0.044715 * x * x * x))  # GELU, in torch's tanh form.
             scores.append(np.hstack([self._lstm(x), x]) @ arrays["output.weight"].T + arrays["output.bias"])
-        return scores
+        if not scores:
+            return []
+        lengths = list(map(len, scores))
+        probabilities = tag_marginals(np.concatenate(scores), lengths)[0]
+        return np.split(np.log(np.maximum(probabilities, 1e-30)), np.cumsum(lengths)[:-1])
 
     def save(self, folder: Path) -> None:
         write_arrays(folder / HEAD_FILE, self.arrays, {"features": self.features.names})

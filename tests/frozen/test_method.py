@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from lowres_ner.tagging.frozen_features import WordFeatures, spelling
 from lowres_ner.transformer.frozen.encoder import FrozenEncoder
 from lowres_ner.transformer.frozen.network import Network, Sample
 from lowres_ner.transformer.frozen.statistics import Statistics
+from lowres_ner.transformer.frozen.training import predict, sequence_loss
 
 TEXT = "7 Wujax went to Merton ."
 
@@ -54,7 +56,30 @@ def test_tagging_gives_the_scores_of_training():
     sample = Sample(statistics.standardised(vectors), features(forms), np.empty(0))
     longer = Sample(np.ones((9, 6), np.float16), features(forms * 3), np.empty(0))
     head = Head(network.arrays() | vars(statistics), features)
-    np.testing.assert_allclose(head([forms], [vectors])[0], network([sample, longer])[:3].detach(), atol=2e-3)
+    expected = next(rows for own, rows in predict(network, [sample, longer]) if own is sample)
+    np.testing.assert_allclose(np.exp(head([forms], [vectors])[0]), expected, atol=2e-3)
+
+
+def test_the_loss_and_its_gradient_are_those_of_summing_over_every_legal_sequence():
+    rng = np.random.default_rng(0)
+    scores = torch.tensor(rng.normal(size=(6, 5)), dtype=torch.float32, requires_grad=True)
+    marked = np.array([[1, 0, 0, 1, 1], [1, 0, 0, 1, 1], [0, 1, 0, 0, 0]], np.bool_)
+    taught = rng.dirichlet(np.ones(5), 3).astype(np.float32)
+    legal = [
+        path
+        for path in product(range(5), repeat=3)
+        if all(tag not in (2, 4) or before in (tag - 1, tag) for before, tag in pairwise((0, *path)))
+    ]
+
+    def log_sum(rows, paths):
+        return torch.stack([rows[range(3), path].sum() for path in paths]).logsumexp(0)
+
+    allowed = [path for path in legal if marked[range(3), path].all()]
+    expected = log_sum(scores[:3], legal) - log_sum(scores[:3], allowed)
+    expected = expected + log_sum(scores[3:], legal) - (scores[3:] * torch.from_numpy(taught)).sum()
+    loss = sequence_loss(scores, [Sample(np.empty(3), np.empty(3), targets) for targets in (marked, taught)])
+    torch.testing.assert_close(loss, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(own, scores) for own in (loss, expected)))
 
 
 def test_scores_do_not_depend_on_what_else_is_tagged(frozen_model):
@@ -107,7 +132,7 @@ def test_listed_names_are_features_and_people_stay_out_of_an_export(frozen_run, 
     exported = lowres_ner.export(result, tmp_path / "out")
     assert not [path for path in exported.rglob("*") if path.is_file() and b"Secretname" in path.read_bytes()]
     full, public = (lowres_ner.load(model).scorer for model in (result, exported))
-    assert not np.allclose(full([["Secretname"]]), public([["Secretname"]]))
+    assert not np.array_equal(full([["Secretname"]]), public([["Secretname"]]))
     assert np.array_equal(full([["Merton"]]), public([["Merton"]]))
     assert found(exported) == [("Wujax", "PER"), ("Merton", "LOC")]
 

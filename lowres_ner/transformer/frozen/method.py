@@ -38,6 +38,6 @@ FROZEN = Method(
     uses=("encoder", "text", "names", "sources"),
     sections=("train.name_swap",),
     schema=lambda: GENERAL_SCHEMA,
-    threshold=0.3,
+    threshold=0.4,
     refit=True,
 )

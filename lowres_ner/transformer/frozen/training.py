@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from lowres_ner.encoding.batches import group
+from lowres_ner.encoding.marginals import tag_marginals
 from lowres_ner.encoding.windows import Scores
 from lowres_ner.progress import progress
 from lowres_ner.transformer.frozen.network import Network, Sample
@@ -35,7 +36,7 @@ def train(network: Network, samples: Sequence[Sample], epochs: int, rate: float,
             for number in rng.permutation(len(batches)):
                 optimiser.param_groups[0]["lr"] = rate * min((step + 1) / (WARMUP_SHARE * steps + 1), 1 - step / steps)
                 batch = [samples[index] for index in batches[number]]
-                loss = _loss(network(batch), batch)
+                loss = sequence_loss(network(batch), batch)
                 optimiser.zero_grad()
                 (loss / batch_words).backward()
                 torch.nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT)
@@ -47,24 +48,36 @@ def train(network: Network, samples: Sequence[Sample], epochs: int, rate: float,
     return history
 
 
-def _loss(scores: Tensor, batch: Sequence[Sample]) -> Tensor:
-    """Cross-entropy with a teacher's probabilities. With marked tags, the negative log of their summed probability."""
-    logs = scores.log_softmax(dim=1)
-    targets = torch.from_numpy(np.concatenate([sample.targets for sample in batch], dtype=np.float32))
-    marked = np.repeat([sample.targets.dtype == np.bool_ for sample in batch], [len(sample) for sample in batch])
-    of_marked = logs.masked_fill(targets == 0, -1e4).logsumexp(dim=1)
-    return -torch.where(torch.from_numpy(marked), of_marked, (targets * logs).sum(dim=1)).sum()
+def sequence_loss(scores: Tensor, batch: Sequence[Sample]) -> Tensor:
+    """The negative log-likelihood of whole tag sequences, which suits few labels better than that of single words.
+
+    With marked tags it is that of all the legal sequences that they allow. With a teacher's, it is the cross-entropy.
+    """
+    logits, lengths = scores.detach().numpy(), [len(sample) for sample in batch]
+    expected, log_total = tag_marginals(logits, lengths)
+    wanted = np.concatenate([sample.targets for sample in batch], dtype=np.float32)
+    is_marked = np.array([sample.targets.dtype == np.bool_ for sample in batch])
+    marked = np.repeat(is_marked, lengths)
+    log_wanted = float((wanted * logits)[~marked].sum())
+    if marked.any():
+        allowed = np.where(wanted > 0, logits, -np.inf)[marked]
+        wanted[marked], log_allowed = tag_marginals(allowed, np.compress(is_marked, lengths).tolist())
+        log_wanted += log_allowed
+    # The gradient is the expected tags less the wanted ones. `linear` has that gradient, and adds no value.
+    linear = (scores * torch.from_numpy(expected - wanted)).sum()
+    return log_total - log_wanted + (linear - linear.detach())
 
 
 def predict(network: Network, samples: Sequence[Sample], power: float = 1) -> Iterator[tuple[Sample, Scores]]:
-    """Each sample, in any order, with its words' probabilities, raised to `power` and normalised again."""
+    """Each sample, in any order, with its words' probabilities once each tag sequence's is raised to `power`."""
     network.eval()
     lengths = [len(sample) for sample in samples]
     for numbers in group(range(len(samples)), lengths, 2000):
         batch = [samples[number] for number in numbers]
         with torch.no_grad():
-            rows = (power * network(batch)).softmax(dim=1).numpy()
-        yield from zip(batch, np.split(rows, np.cumsum([len(sample) for sample in batch])[:-1]), strict=True)
+            scores = power * network(batch).numpy()
+        sizes = [len(sample) for sample in batch]
+        yield from zip(batch, np.split(tag_marginals(scores, sizes)[0], np.cumsum(sizes)[:-1]), strict=True)
 
 
 def self_labelled(network: Network, samples: Sequence[Sample]) -> list[Sample]:
