@@ -9,7 +9,7 @@ from lowres_ner.redaction.types import PERSON
 _BRACKETS = {"(": ")", "（": "）", "[": "]"}
 _LONGEST_SPELLING, _LONGEST_PARTICLE = 8, 3
 # A word that is hidden for these reasons does not make a name of the word beside it.
-_WEAK = (Reason.POSSIBLE, Reason.NEIGHBOUR)
+_WEAK = (Reason.POSSIBLE, Reason.NEIGHBOUR, Reason.SHAPE)
 # Beside a name, this small a score is enough to hide a word, and to doubt one that does not look like a name.
 _BESIDE_A_NAME, _DOUBT_BESIDE_A_NAME = 0.001, 0.0005
 # Where more of the words than this have a capital, as in German, it does not mark a name.

@@ -46,7 +46,7 @@ def mark_scores(marked: MarkedText, analysis: Analysis, offset: int, labels: Seq
             for index in page.covering(analysis.words.starts[at] + offset, analysis.words.ends[at] + offset):
                 if label == PERSON:
                     marked.person_scores[index] = max(marked.person_scores[index], float(scores[at]))
-                elif index not in marked.doubts:
+                elif index not in marked.doubts and not (label == PLACE and _is_everyday(page, range(index, index + 1))):
                     marked.mark(index, label, Reason.POSSIBLE)
 
 
