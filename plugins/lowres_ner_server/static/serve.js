@@ -42,7 +42,8 @@ async function analyse({ name, read }, signal) {
   // A file with a page that could not be read is never redacted in part.
   let redacted = null;
   if (!model.no_redaction && !errors.length) {
-    redacted = await call("redact", { pages }, signal).catch((error) => void errors.push(error.message));
+    const note = (error) => void errors.push(error.message.replace(/^the text, (page 1: )?/, ""));
+    redacted = await call("redact", { pages }, signal).catch(note);
   }
   for (const part of parts) part.redaction = redacted?.pages[part.index];
   return { name, parts, errors, redacted };

@@ -29,55 +29,63 @@ export class SpanView {
    * Where spans overlap, the earlier is drawn over the shared part.
    */
   show(text, spans = []) {
-    this.text = text;
     this.spans = [...spans].sort((a, b) => a.start - b.start || b.end - a.end);
+    if (text !== this.text) this.#layOut(text);
+    let next = 0;
+    for (const paragraph of this.paragraphs) {
+      const own = [];
+      while (next < this.spans.length && this.unit(this.spans[next].end) <= paragraph.from) next++;
+      for (let at = next; at < this.spans.length && this.unit(this.spans[at].start) < paragraph.to; at++) {
+        own.push(this.spans[at]);
+      }
+      // Shaping a long text anew takes seconds, so a paragraph is drawn again only if its marks have changed.
+      const drawn = JSON.stringify(own, ["start", "end", "caption", "colour", "className", "title"]);
+      if (drawn !== paragraph.drawn) Object.assign(paragraph, { drawn, pieces: this.#fill(paragraph, own) });
+    }
+    this.pieces = this.paragraphs.flatMap((paragraph) => paragraph.pieces);
+    return this;
+  }
+
+  #layOut(text) {
+    this.text = text;
     // JavaScript counts UTF-16 units, of which these characters have two.
     this.astral = Array.from(text.matchAll(/[\u{10000}-\u{10ffff}]/gu), (match) => match.index);
     this.length = text.length - this.astral.length;
-    this.pieces = [];
     this.paragraphs = [];
-    const blocks = [];
-    let next = 0;
+    this.node.replaceChildren();
     for (const { 0: line, index: from } of text.matchAll(PARAGRAPH)) {
       if (!line) continue;
       const previous = this.paragraphs.at(-1)?.direction;
       const direction = /\p{L}/u.test(line) || !previous ? directionOf(line, this.usualDirection) : previous;
-      const paragraph = { from, to: from + line.length, direction };
       const node = orient(element("div", { className: "paragraph" }), direction);
-      next = this.#fill(node, paragraph, next);
-      this.paragraphs.push(paragraph);
-      if (direction !== "ttb") blocks.push(node);
-      else if (previous === "ttb") blocks.at(-1).append(node);
-      else blocks.push(element("div", { className: "columns" }, [node]));
+      this.paragraphs.push({ from, to: from + line.length, direction, node });
+      if (direction !== "ttb") this.node.append(node);
+      else if (previous === "ttb") this.node.lastChild.append(node);
+      else this.node.append(element("div", { className: "columns" }, [node]));
     }
-    this.node.replaceChildren();
-    for (const block of blocks) this.node.append(block);
-    return this;
   }
 
-  /** Fill a paragraph, starting at span number `next`, and return the first span that is not finished. */
-  #fill(node, { from, to, direction }, next) {
+  /** Fill a paragraph with its text and marks, and return its text nodes with the offset of each. */
+  #fill({ from, to, direction, node }, spans) {
+    const pieces = [];
     let position = from;
     const textUpTo = (end) => {
       const piece = { from: position, node: new Text(this.text.slice(position, end)) };
-      if (end > position) this.pieces.push(piece);
+      if (end > position) pieces.push(piece);
       position = end;
       return piece.node;
     };
     const last = from + this.text.slice(from, to).trimEnd().length;
-    for (; next < this.spans.length; next++) {
-      const span = this.spans[next];
+    node.replaceChildren();
+    for (const span of spans) {
       const [start, end] = [Math.max(this.unit(span.start), position), this.unit(span.end)];
-      if (start >= to) break;
-      if (start < Math.min(end, last)) {
-        node.append(textUpTo(start));
-        const words = textUpTo(Math.min(end, last));
-        node.append(mark(span, words, direction, !this.text.slice(last, end).trim()));
-      }
-      if (end > to) break;
+      if (start >= Math.min(end, last)) continue;
+      node.append(textUpTo(start));
+      const words = textUpTo(Math.min(end, last));
+      node.append(mark(span, words, direction, !this.text.slice(last, end).trim()));
     }
     node.append(textUpTo(to));
-    return next;
+    return pieces;
   }
 
   /** A code-point offset as an offset into `text`, and the other way round. */
