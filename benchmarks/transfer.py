@@ -33,10 +33,9 @@ SYSTEMS = {
     "transfer": {"recipe": "transfer"},
     "transfer+text": {"recipe": "transfer", "text": True},
     "transfer+names": {"recipe": "transfer", "names": True},
-    "transfer-large": {"recipe": "transfer", "encoder": "xlmr-large"},
     "frozen": {"recipe": "frozen", "encoder": "xlmr"},
     "fine-tuning": {"recipe": "full", "encoder": "xlmr"},
-    "default": {"recipe": "default", "encoder": "xlmr"},
+    "frozen-large": {"recipe": "frozen", "encoder": "xlmr-large"},
     "crf": {"recipe": "crf"},
 }
 PLOTTED = {"transfer+text": "transfer, with --text", "transfer": "transfer", "fine-tuning": "fine-tuning", "crf": "CRF"}

@@ -151,3 +151,18 @@ def test_a_damaged_head_is_named(frozen_model, tmp_path):
 def test_a_layer_that_the_encoder_lacks_is_refused(frozen_run, tmp_path):
     with pytest.raises(UsageError, match="has 2 layers"):
         frozen_run(tmp_path / "run", settings={"options.layers": [1, 3]})
+
+
+def test_it_is_a_member_of_an_ensemble_under_folds(frozen_run, tmp_path):
+    settings = {"ensemble.members": ["crf"], "options.epochs": 3}
+    result = frozen_run(tmp_path / "run", settings=settings, folds=2)
+    assert [member["method"] for member in result.metrics["members"]] == ["frozen", "crf"]
+    assert found(lowres_ner.export(result, tmp_path / "out")) == found(result) != []
+
+
+def test_one_long_record_is_learned_in_parts(frozen_run, invented, tmp_path):
+    text, spans = "", []
+    for own in invented(90):
+        spans += [replace(span, start=span.start + len(text), end=span.end + len(text)) for span in own.entities]
+        text += own.text + " "
+    assert frozen_run(tmp_path / "run", train=[lowres_ner.Document(text, spans)]).metrics["test"]["f1"] > 0.5

@@ -1,6 +1,7 @@
 """A corpus as the samples that a head learns from."""
 
 import random
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -21,6 +22,8 @@ AUGMENTED_DRAWS = 2
 STATISTICS_PASSAGES = 2000
 # A longer passage is learned in parts, which bounds a batch.
 LONGEST_SAMPLE = 200
+# Unlabelled text is drawn some lines at a time, so that few wrapped sentences are cut.
+_BLOCK = re.compile(r"(?:[^\n]+\n*){1,10}")
 
 
 def learnable_features(corpus: Corpus, examples: Sequence[Example]) -> WordFeatures:
@@ -55,9 +58,9 @@ def augmented(corpus: Corpus, examples: Sequence[Example], name_swap: float) -> 
 def unlabelled(corpus: Corpus, most_words: int) -> list[list[str]]:
     """Distinct passages of the unlabelled text, drawn from all over it, with about `most_words` words at most."""
     chosen: dict[tuple[str, ...], None] = {}
-    lines = [line for text in corpus.text for line in text.splitlines()]
-    random.Random(0).shuffle(lines)
-    readable = (line for line in lines if _can_read(corpus, line))
+    blocks = [block for text in corpus.text for block in _BLOCK.findall(text)]
+    random.Random(0).shuffle(blocks)
+    readable = (block for block in blocks if _can_read(corpus, block))
     for forms in word_forms(readable, corpus.language, corpus.script):
         for part in _parts(len(forms)):
             if most_words <= 0:
@@ -86,7 +89,9 @@ def to_samples(
             features(example.forms),
             allowed_tags(example, tags),
         )
-        samples += [Sample(own[part], rows[part], allowed[part]) for part in _parts(len(own))]
+        for part in _parts(len(own)):
+            allowed[part.start, tags.BEGIN] |= allowed[part.start, tags.INSIDE]  # A cut entity starts anew.
+            samples.append(Sample(own[part], rows[part], allowed[part]))
     return samples
 
 
