@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recording import RESULTS, save
 
+import lowres_ner
 from lowres_ner.recipe import Recipe, flatten
 
 DEFAULTS = flatten(Recipe().model_dump())
@@ -13,22 +14,22 @@ DEFAULTS = flatten(Recipe().model_dump())
 
 def summary(folder: Path) -> dict[str, object]:
     metrics = json.loads((folder / "metrics.json").read_text("utf-8"))
-    recipe = json.loads((folder / "model/lowres_ner.json").read_text("utf-8"))["recipe"]
+    recipe = flatten(lowres_ner.describe(folder).recipe)
     scores = {
-        split: {key: metrics[split][key] for key in ("precision", "recall", "f1", "interval")}
+        split: {key: metrics[split][key] for key in ("precision", "recall", "f1", "token_f1", "interval")}
         for split in ("valid", "test")
     }
     return {
         "data": metrics["data"]["name"],
         "records": metrics["data"]["records"],
-        "settings": {key: value for key, value in flatten(recipe).items() if DEFAULTS.get(key) != value},
+        "settings": {key: value for key, value in recipe.items() if DEFAULTS.get(key) != value},
         **scores,
-        **{key: metrics.get(key) for key in ("baseline", "coverage", "history")},
-        "training": {key: value for key, value in metrics["training"].items() if "second" not in key},
-        "tagging": {key: value for key, value in metrics["tagging"].items() if "second" not in key},
+        **{key: metrics.get(key) for key in ("members", "baseline", "coverage", "history", "training", "tagging")},
+        "size_bytes": metrics["size_bytes"],
     }
 
 
-earlier = json.loads((RESULTS / "runs.json").read_text("utf-8"))["runs"]
+path = RESULTS / "runs.json"
+earlier = json.loads(path.read_text("utf-8"))["runs"] if path.exists() else {}
 given = {name: summary(Path(folder)) for name, folder in (run.split("=", 1) for run in sys.argv[1:])}
 save("runs", {"runs": earlier | given})
