@@ -6,6 +6,8 @@ from dataclasses import dataclass
 MAX_TINY_POINTS = 2.0
 MIN_CONTRAST = 20
 """The least difference in lightness, out of 255, between visible text and what is behind it."""
+MIN_BAND_POINTS = 400
+"""A filled shape this wide in a header or footer is a letterhead's band, and hides no text."""
 WHITE, BLACK = 255.0, 0.0
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})\s*(pt|px|pc|in|cm|mm|r?em|%)?")
 _POINTS = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": 12, None: 0.75}

@@ -38,6 +38,8 @@ class Flow:
         self.tables: list[list[Row]] = []
         self.left_out: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.covered: list[tuple[Paragraph, int, int]] = []
+        """The stretches of paragraphs that a picture may lie over."""
         self.current: Paragraph | None = None
         self._size = self._cells = 0
 
@@ -111,7 +113,10 @@ class Flow:
         found = [*notes.left_out_notes(self.left_out), *dict.fromkeys(self.notes)]
         if fault := quality.fault(text[:_SAMPLE].replace("\t", " "), language):
             found.append(f"Check this text, for {fault}. If so, save it as a PDF to have it read by OCR.")
-        return notes.noted_document(text, self.source, found, tables=self._table_offsets(len(text)))
+        covered = [[at + start, at + end] for own, start, end in self.covered if (at := own.start) is not None]
+        if covered:
+            found.append("A picture or box may cover some text. That text was read, and redaction hides it.")
+        return notes.noted_document(text, self.source, found, tables=self._table_offsets(len(text)), covered=covered)
 
     def _table_offsets(self, length: int) -> list[list[list[list[int]]]]:
         sizes = (0 if paragraph.start is None else paragraph.length + 1 for paragraph in self.paragraphs)

@@ -10,7 +10,7 @@ from lowres_ner.files import printable
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document
 from lowres_ner_documents import notes
-from lowres_ner_documents.appearance import Appearance, points
+from lowres_ner_documents.appearance import MIN_BAND_POINTS, Appearance, points
 from lowres_ner_documents.flow import Flow, Row, whole_number
 from lowres_ner_documents.markup.odt_styles import OdtStyles
 from lowres_ner_documents.package import Package, parse_xml, refusing_damage
@@ -52,6 +52,7 @@ class _Reader:
         self._has_styles = False
         self._tables: list[list[Row]] = []
         self._page_styles: set[str | None] = {"Standard"}
+        self._in_margin = False
 
     def add_block(self, root: Element, block: Element) -> None:
         if not self._has_styles:
@@ -63,6 +64,7 @@ class _Reader:
     def add_margins(self, root: Element) -> None:
         """The headers and footers of the page styles that are in use."""
         self.styles.add(root)
+        self._in_margin = True
         pages = root.findall("master-styles/master-page")
         used = self._page_styles | {page.get("next-style-name") for page in pages}
         for page in pages:
@@ -138,6 +140,8 @@ class _Reader:
         opaque = style.get("fill", "solid") == "solid" and style.get("opacity", "100%") == "100%"
         large = min(points(shape.get(side)) or 0 for side in ("width", "height")) >= 5
         floats = shape.get("anchor-type") != "as-char"
+        if self._in_margin and (points(shape.get("width")) or 0) >= MIN_BAND_POINTS:
+            return False
         return in_front and floats and opaque and large and not "".join(shape.itertext()).strip()
 
 

@@ -15,7 +15,7 @@ from lowres_ner.files import printable
 from lowres_ner.plugin import Language
 from lowres_ner.text import Document
 from lowres_ner_documents import notes
-from lowres_ner_documents.appearance import WHITE, Appearance, lightness
+from lowres_ner_documents.appearance import MIN_BAND_POINTS, WHITE, Appearance, lightness
 from lowres_ner_documents.flow import Flow, Paragraph, read_bytes
 from lowres_ner_documents.markup import rtf_tables
 
@@ -56,10 +56,11 @@ def read_rtf(content: bytes, flow: Flow) -> None:
         raise DataError(message, flow.source) from error
 
 
-def _blacks_out(shape: bytes) -> bool:
-    """Whether a shape is a filled, empty rectangle in front of the text, and thicker than a ruled line."""
-    top, bottom = (re.search(rb"\\shp%s(-?\d{1,9})" % side, shape) for side in (b"top", b"bottom"))
-    thick = top and bottom and int(bottom[1]) - int(top[1]) >= 100
+def _blacks_out(shape: bytes, in_margin: bool) -> bool:
+    """Whether a shape is a filled, empty rectangle in front of the text, and neither a ruled line nor a letterhead."""
+    edges = (re.search(rb"\\shp%s(-?\d{1,9})" % side, shape) for side in (b"top", b"bottom", b"left", b"right"))
+    top, bottom, left, right = (int(edge[1]) / 20 if edge else 0 for edge in edges)
+    thick = bottom - top >= 5 and not (in_margin and right - left >= MIN_BAND_POINTS)
     return bool(thick and b"\\shpwr3" in shape and _RECTANGLE.search(shape) and not _SEE_THROUGH.search(shape))
 
 
@@ -157,8 +158,9 @@ class _Reader:
         elif group.name == "colortbl":
             entries = map(_COLOUR.search, self._content[group.start : self._place].split(b";", 10_000))
             self._colours = {n: lightness(*map(int, entry.groups())) for n, entry in enumerate(entries) if entry}
-        elif group.name == "shp" and _blacks_out(self._content[group.start : self._place]):
-            raise DataError(notes.COVERED, self._flow.source)
+        elif group.name == "shp":
+            if _blacks_out(self._content[group.start : self._place], any(g.name in _MARGINS for g in self._groups)):
+                raise DataError(notes.COVERED, self._flow.source)
         elif group.name in _ASIDES:
             self._flow.current = group.resume
             self._flow.add_gap()

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Protocol
 from xml.etree.ElementTree import Element, SubElement
 
-from lowres_ner.errors import DataError
 from lowres_ner_documents import notes
 from lowres_ner_documents.appearance import Appearance, hex_lightness
 from lowres_ner_documents.flow import Flow, Row, whole_number
 from lowres_ner_documents.package import Package
 from lowres_ner_documents.word import drawings, runs, tables
+from lowres_ner_documents.word.covering import Block
 from lowres_ner_documents.word.formatting import Formatting
-from lowres_ner_documents.word.pictures import is_opaque
+from lowres_ner_documents.word.pictures import cover_of
 from lowres_ner_documents.word.styles import Styles, value
 from lowres_ner_documents.word.template import PictureSlot, Template, TextSlot
 
@@ -45,7 +45,8 @@ class Content:
         self.links = file.package.links(part)
         self.template: Template = []
         self.runs = runs.Runs(file.flow, self.template, file.notes)
-        self._in_paragraph = self._beside_text = False
+        self.blocks: list[Block] = []
+        self._in_paragraph = self._in_cell = self._in_box = False
 
     def add(self, element: Element, look: Appearance, properties: str = "") -> None:
         """`properties` is the XML of the formatting of the run that the element is in."""
@@ -92,14 +93,15 @@ class Content:
         properties, outer, nested = element.find("pPr"), self._flow.current, self._in_paragraph
         look = self._file.styles.paragraph(look, properties)
         self._flow.end_paragraph()
-        self._flow.paragraph()
+        paragraph = self._flow.paragraph()
+        if not self._in_box:
+            styled = self._file.styles.paragraph_properties(properties)
+            self.blocks.append(Block.of(element, styled, paragraph, look.size, self._in_cell))
         self._file.list_levels.add(self._file.styles.list_level(properties))
         if not nested:
             self.template.append("<w:p>" + self._xml(properties, self._file.section_xml(element.find("pPr/sectPr"))))
         self._in_paragraph = True
-        has_text = element.find("r/t") is not None
         for child in element:
-            self._beside_text = has_text
             self.add(child, look)
         if not nested:
             self.template.append("</w:p>")
@@ -118,6 +120,7 @@ class Content:
         if not rows:
             return
         outer, table = self._flow.current, self._flow.add_table()
+        in_cell, self._in_cell = self._in_cell, True
         self.template.append(f"<w:tbl>{self._xml(properties) or '<w:tblPr/>'}{self._xml(element.find('tblGrid'))}")
         for row_number, row in enumerate(rows):
             found: Row = []
@@ -130,13 +133,15 @@ class Content:
                 first, own = self._flow.end_paragraph(), cell.find("tcPr")
                 regions = tables.regions(properties, row_number, len(rows), number, len(cells))
                 self.template.append(f"<w:tc>{self._xml(own)}")
-                shown = tables.shown_cell(cell, self._flow)
+                shown, block = tables.shown_cell(cell, self._flow), len(self.blocks)
                 self.add_blocks(shown, self._file.styles.cell(look, properties, own, regions))
                 self.template.append("</w:tc>")
+                for later in self.blocks[block:] if number else ():
+                    later.beside = True
                 self._flow.add_cell(found, first, whole_number(value(own, "gridSpan"), 1))
             self.template.append("</w:tr>")
         self.template.append("</w:tbl>")
-        self._flow.current = outer
+        self._flow.current, self._in_cell = outer, in_cell
 
     def _shape(self, shape: drawings.Shape, look: Appearance) -> None:
         if shape.hidden or look.hidden or self.runs.in_field_code:
@@ -145,11 +150,10 @@ class Content:
         self._file.shape_count += 1
         linked = self.links.get(shape.image or "")
         picture = PictureSlot(shape, linked[1], self._file.shape_count) if linked else None
-        over_text = shape.is_strip and self._beside_text and not shape.word_art
-        if shape.blacks_out or (over_text and (is_opaque(self._file.package, picture) if picture else shape.fill)):
-            raise DataError(notes.COVERED, self._flow.source)
-        if shape.in_front and (shape.image or shape.fill):
-            self._flow.notes.append("A picture or box floats over the text. Any text that it covers was read too.")
+        if shape.text_box is not None and self.blocks:
+            self.blocks[-1].has_box = True
+        if self.blocks and (cover := cover_of(self._file.package, shape, picture)):
+            self.blocks[-1].covers.append(cover)
         if shape.image:
             self._flow.left_out[notes.PICTURE] += 1
             self.template += [picture] if picture else []
@@ -159,7 +163,9 @@ class Content:
             start, end = drawings.text_box_xml(shape, self._file.shape_count)
             background = hex_lightness(shape.fill) if shape.fill else look.background
             self.template.append(start)
+            in_box, self._in_box = self._in_box, True
             self.add_blocks(content, replace(self._file.styles.defaults, background=background))
+            self._in_box = in_box
             self.template.append(end)
 
     def _shape_text(self, shape: drawings.Shape) -> Element | None:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from lowres_ner_documents.appearance import hex_lightness, points
+from lowres_ner_documents.appearance import MIN_BAND_POINTS, hex_lightness, points
 from lowres_ner_documents.flow import whole_number
+from lowres_ner_documents.word.positions import EMU_A_POINT, Extent, anchor_extents, vml_extents
 from lowres_ner_documents.word.styles import value
 
-_EMU_A_POINT = 12_700
 _VML_SHAPES = ("shape", "rect", "roundrect", "oval")
 _NAMED = {"black": "000000", "tx1": "000000", "dk1": "000000", "white": "FFFFFF", "bg1": "FFFFFF", "lt1": "FFFFFF"}
 _OTHER_COLOUR = "4472C4"
-_MIN_COVER = 5 * _EMU_A_POINT  # A thinner shape is a ruled line.
-_MAX_PATCH, _OFF_PAGE = 45 * _EMU_A_POINT, 1200 * _EMU_A_POINT
+_MIN_COVER = 7 * EMU_A_POINT  # A thinner shape is a ruled line.
+_MAX_PATCH, _MAX_PATCH_WIDTH, _OFF_PAGE = 45 * EMU_A_POINT, MIN_BAND_POINTS * EMU_A_POINT, 1200 * EMU_A_POINT
 _MAIN = "http://schemas.openxmlformats.org/drawingml/2006"
 _SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 NAMESPACES = (
@@ -24,12 +24,15 @@ NAMESPACES = (
 
 @dataclass(frozen=True)
 class Shape:
-    """One thing in a drawing. `image` and `parts` are the ids of links; `crop` is the share cut from each side."""
+    """One thing in a drawing. `image` and `part` are the ids of links; `crop` is the share cut from each side.
+
+    `floats_at` is set for a shape in front of the text. A picture is `see_through` if Word is told to draw it so.
+    """
 
     width: int
     height: int
     anchor: Element | None = None
-    in_front: bool = False
+    floats_at: tuple[Extent, Extent] | None = None
     hidden: bool = False
     fill: str | None = None
     text_box: Element | None = None
@@ -37,19 +40,25 @@ class Shape:
     image: str | None = None
     crop: tuple[float, ...] = (0, 0, 0, 0)
     part: str | None = None
+    see_through: bool = False
 
     @property
-    def is_strip(self) -> bool:
-        """Whether it lies in front of the text and is no taller than a few lines."""
-        return self.in_front and _MIN_COVER <= self.height <= _MAX_PATCH
+    def may_cover(self) -> bool:
+        """Whether it lies in front of the text, and is thicker than a ruled line."""
+        return self.floats_at is not None and min(self.width, self.height) >= _MIN_COVER and not self.word_art
 
     @property
-    def blacks_out(self) -> bool:
-        """Whether it is an opaque patch over the text, of the kind that people draw to hide something."""
-        if not (self.in_front and self.fill and min(self.width, self.height) >= _MIN_COVER) or self.image:
-            return False
-        has_text = self.text_box is not None and any(text.text for text in self.text_box.iter("t"))
-        return not self.word_art and (not has_text or (hex_lightness(self.fill) or 0) < 40)
+    def has_text(self) -> bool:
+        return self.text_box is not None and any(text.text for text in self.text_box.iter("t"))
+
+    @property
+    def is_small(self) -> bool:
+        return self.height <= _MAX_PATCH and self.width <= _MAX_PATCH_WIDTH
+
+    @property
+    def is_patch(self) -> bool:
+        """Whether its fill is of the kind that people draw over text to hide it. A large box with words is a note."""
+        return not self.has_text or self.is_small or (hex_lightness(self.fill) or 0) < 40
 
 
 def _find(element: Element, tags: tuple[str, ...]) -> Iterator[Element]:
@@ -64,6 +73,9 @@ def shapes(drawing: Element) -> Iterator[Shape]:
     anchor = drawing.find("anchor")
     offsets = [whole_number(offset.text) for offset in drawing.iterfind("anchor/*/posOffset")]
     off_page = any(not -_OFF_PAGE / 2 < offset < _OFF_PAGE for offset in offsets)
+    floats_at = None
+    if anchor is not None and anchor.find("wrapNone") is not None and anchor.get("behindDoc") not in ("1", "true"):
+        floats_at = anchor_extents(anchor)
     for shape in found:
         if shape.tag in _VML_SHAPES:
             yield _vml_shape(shape)
@@ -75,7 +87,7 @@ def shapes(drawing: Element) -> Iterator[Shape]:
             width,
             height,
             anchor=anchor if len(found) == 1 else None,
-            in_front=drawing.find("anchor/wrapNone") is not None and value(drawing, "anchor", "behindDoc") != "1",
+            floats_at=floats_at,
             hidden=off_page
             or bool({value(drawing, "*/docPr", "hidden"), value(shape, "cNvPr", "hidden")} & {"1", "true"}),
             fill=_fill(shape),
@@ -83,6 +95,7 @@ def shapes(drawing: Element) -> Iterator[Shape]:
             image=value(shape, "blipFill/blip", "embed") or value(shape, "spPr/blipFill/blip", "embed"),
             crop=tuple(0 if crop is None else max(whole_number(crop.get(side)), 0) / 100_000 for side in "ltrb"),
             part={"chart": shape.get("id"), "relIds": shape.get("dm")}.get(shape.tag),
+            see_through=shape.find("blipFill/blip/clrChange") is not None,
         )
 
 
@@ -105,18 +118,20 @@ def _vml_shape(shape: Element) -> Shape:
     style = dict(re.findall(r"([\w-]+)\s*:\s*([^;]*)", shape.get("style", "")[:2000]))
     clear = shape.get("filled") in ("f", "false") or value(shape, "fill", "opacity")
     wraps = value(shape, "wrap", "type") not in (None, "none")
+    in_front = style.get("position") == "absolute" and not style.get("z-index", "").startswith("-") and not wraps
     crops = (value(shape, "imagedata", f"crop{side}") or "0" for side in ("left", "top", "right", "bottom"))
-    width, height = (round(abs(points(style.get(side)) or 72) * _EMU_A_POINT) for side in ("width", "height"))
+    width, height = (round(abs(points(style.get(side)) or 72) * EMU_A_POINT) for side in ("width", "height"))
     return Shape(
         width,
         height,
-        in_front=style.get("position") == "absolute" and not style.get("z-index", "").startswith("-") and not wraps,
+        floats_at=vml_extents(style) if in_front else None,
         hidden=style.get("visibility") == "hidden",
         fill=None if clear else _colour(shape.get("fillcolor", "white")),
         text_box=shape.find("textbox/txbxContent"),
         word_art=value(shape, "textpath", "string"),
         image=value(shape, "imagedata", "id"),
         crop=tuple(map(_vml_fraction, crops)),
+        see_through=value(shape, "imagedata", "chromakey") is not None,
     )
 
 

@@ -18,6 +18,7 @@ from lowres_ner_documents.appearance import Appearance, hex_lightness
 from lowres_ner_documents.flow import Flow, whole_number
 from lowres_ner_documents.package import Package, refusing_damage
 from lowres_ner_documents.word.content import Content
+from lowres_ner_documents.word.covering import mark_covered
 from lowres_ner_documents.word.formatting import Formatting, attributes
 from lowres_ner_documents.word.styles import Styles, is_on, value
 from lowres_ner_documents.word.template import Template
@@ -50,6 +51,7 @@ class DocxFile:
         self.list_levels: set[tuple[str | None, str]] = set()
         self.shape_count = 0
         self.background = ""
+        self._section: Element | None = None
         self._margins: dict[str, str] = {}
         main = next(part for kind, part in package.links("").values() if kind == "officeDocument")
         self._links = package.links(main)
@@ -65,6 +67,7 @@ class DocxFile:
         for part, name in sorted(self._margins.items(), key=lambda item: item[1].startswith("footer")):
             content = Content(self, part)
             content.add_blocks(package.parse(part), self._look)
+            mark_covered(flow, content.blocks, self._section, name.rstrip("0123456789"))
             self.templates[name] = content.template
         self.templates["numbering"] = self._read_numbering(main)
         self.templates["styles"] = [self.formatting.styles_xml()] if keep_templates else []
@@ -87,6 +90,7 @@ class DocxFile:
                 f"this is an Office {root.tag}, not a Word document. Give it its own suffix.", self.flow.source
             )
         add(root, root)  # Whatever stands outside the body.
+        mark_covered(self.flow, content.blocks, self._section, "body")
         return content.template
 
     def _page_look(self, root: Element) -> Appearance:
@@ -106,6 +110,7 @@ class DocxFile:
                 content.template.append(f"</w:{kind}>")
             else:
                 self.flow.add("".join(text.text or "" for text in note.iter("t")), visible=False)
+        mark_covered(self.flow, content.blocks, self._section, kind)
         return content.template
 
     def _read_numbering(self, main: str) -> Template:
@@ -137,6 +142,7 @@ class DocxFile:
         """A section's properties. A header for first or even pages is shown only if those are set to differ."""
         if section is None:
             return ""
+        self._section = section
         shown, links = {"default": True, "first": is_on(section.find("titlePg")), "even": self.even_headers}, ""
         for link in section:
             kind, pages = link.tag.removesuffix("Reference"), link.get("type", "default")

@@ -76,6 +76,7 @@ class Styles:
     def __init__(self, root: Element) -> None:
         self.root = root
         self.defaults = with_run_properties(Appearance(), root.find("docDefaults/rPrDefault/rPr"))
+        self._paragraph_defaults = root.find("docDefaults/pPrDefault/pPr")
         self._by_id = {style.get("styleId"): style for style in root.findall("style")}
         self._default = {s.get("type"): s for s in self._by_id.values() if s.get("default") in ("1", "true", "on")}
         self._resolved: dict[tuple[Appearance, str, str | None], Appearance] = {}
@@ -110,10 +111,14 @@ class Styles:
                 look = with_run_properties(replace(look, background=behind), part.find("rPr"))
         return replace(look, background=shading(cell, shading(table, look.background)))
 
+    def paragraph_properties(self, properties: Element | None) -> list[Element]:
+        """A paragraph's own properties, then those of its styles, then the defaults."""
+        styled = (style.find("pPr") for style in reversed(self.chain("paragraph", value(properties, "pStyle"))))
+        return [found for found in (properties, *styled, self._paragraph_defaults) if found is not None]
+
     def list_level(self, properties: Element | None) -> tuple[str | None, str]:
         """The list that a paragraph with these properties is an item of, and its level there."""
-        styled = (style.find("pPr") for style in reversed(self.chain("paragraph", value(properties, "pStyle"))))
-        for found in (properties, *styled):
+        for found in self.paragraph_properties(properties):
             if number := value(found, "numPr/numId"):
                 return number, value(found, "numPr/ilvl") or "0"
         return None, "0"

@@ -244,3 +244,9 @@ def test_a_damaged_file_gives_text_or_one_error(saved, suffix):
         errors = []
         documents = list(lowres_ner.extract(saved(damaged, f"a.{suffix}"), "und", on_error=errors.append))
         assert len(documents) + len(errors) == 1
+
+
+def test_a_band_across_a_header_is_a_letterhead(tmp_path, read):
+    band = r"{\shp{\*\shpinst\shptop0\shpbottom900\shpleft0\shpright11900\shpwr3{\sp{\sn shapeType}{\sv 1}}}}"
+    (tmp_path / "a.rtf").write_text(rtf(rf"{{\header {band}}}Dolma"))
+    assert read(tmp_path / "a.rtf").text == "Dolma"

@@ -106,11 +106,61 @@ def test_a_patch_drawn_over_the_text_is_refused_since_what_it_hides_is_unknown(w
 
 @pytest.mark.parametrize("opacity", [0, 255])
 def test_a_strip_of_picture_over_a_line_is_refused_only_if_it_is_opaque(write_docx, read, opacity):
-    Image.new("RGBA", (9, 3), (0, 0, 0, opacity)).save(png := io.BytesIO(), "PNG")
+    image = png(Image.new("RGBA", (9, 3), (0, 0, 0, opacity)))
     strip = '<x:shape style="position:absolute;width:60pt;height:14pt"><x:imagedata r:id="image"/></x:shape>'
-    path = write_docx(paragraph(f"{run('Dolma')}<w:r><w:pict>{strip}</w:pict></w:r>"), image=png.getvalue())
+    path = write_docx(paragraph(f"{run('Dolma')}<w:r><w:pict>{strip}</w:pict></w:r>"), image=image)
     with pytest.raises(DataError, match="lies over its text") if opacity else nullcontext():
         assert read(path).text == "Dolma"
+
+
+def floating(x, y, width, height, origin="paragraph", picture=True):
+    """A picture or a blue box in front of the text, with its place and size in points."""
+    x, y, width, height = (12_700 * side for side in (x, y, width, height))
+    content = '<x:pic><x:blipFill><x:blip r:embed="image"/></x:blipFill></x:pic>'
+    if not picture:
+        content = '<x:wsp><x:spPr><x:solidFill><x:srgbClr val="1F3864"/></x:solidFill></x:spPr></x:wsp>'
+    return (
+        f'<w:r><w:drawing><x:anchor><x:positionH relativeFrom="column"><x:posOffset>{x}</x:posOffset></x:positionH>'
+        f'<x:positionV relativeFrom="{origin}"><x:posOffset>{y}</x:posOffset></x:positionV>'
+        f'<x:extent cx="{width}" cy="{height}"/><x:wrapNone/>{content}</x:anchor></w:drawing></w:r>'
+    )
+
+
+def png(image):
+    image.save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+LOGO, LINES = png(Image.linear_gradient("L")), "".join(paragraph(run(f"line {number}")) for number in range(20))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        paragraph(run("Judge Dolma") + floating(300, 0, 100, 30)) + LINES,
+        paragraph(run("Judge Dolma") + floating(0, 0, 100, 30), "<w:bidi/>"),
+        paragraph(floating(-72, 0, 595, 50, "page", picture=False)) + LINES,
+        paragraph(floating(-72, 0, 30, 842, "page", picture=False)) + LINES,
+        LINES + paragraph(floating(0, 100, 80, 80, picture=False)),
+    ],
+    ids=["signature", "signature right to left", "letterhead", "border", "box below"],
+)
+def test_a_logo_a_signature_or_a_band_beside_the_text_covers_nothing(write_docx, read, body):
+    assert "covered" not in read(write_docx(body, image=LOGO)).meta
+
+
+def test_the_lines_under_a_picture_are_marked_as_covered(write_docx, read):
+    document = read(write_docx(paragraph(run("top") + floating(0, 80, 200, 60)) + LINES, image=LOGO))
+    assert [document.text[start:end] for start, end in document.meta["covered"]] == [f"line {n}" for n in range(4, 8)]
+    assert "may cover some text" in document.meta["notes"][-1]
+
+
+@pytest.mark.parametrize("origin", ["paragraph", "page", "margin"])
+@pytest.mark.parametrize("picture", [True, False])
+def test_a_large_plain_patch_is_refused_however_it_is_placed(write_docx, read, origin, picture):
+    body = paragraph(floating(0, 100, 300, 120, origin, picture)) + table(LINES)
+    with pytest.raises(DataError, match="lies over its text"):
+        read(write_docx(body, image=png(Image.new("RGB", (9, 9), "white"))))
 
 
 @pytest.mark.parametrize(
