@@ -38,11 +38,12 @@ def mark_neighbours(marked: MarkedText) -> None:
         if marked.is_person(index) and page.key(index)[:1].isalpha():
             _mark_second_spelling(marked, index)
             _mark_initials(marked, index)
-            _doubt_particle(marked, index + 1)
             if page.spaced and page.entry(index).kind != "word":
                 _mark_next_word(marked, index)
                 _mark_word_before(marked, index)
                 _mark_list(marked, index)
+    for index in list(marked.reasons):
+        _doubt_particle(marked, index + 1)
 
 
 def mark_initials_of_repeats(marked: MarkedText) -> None:
@@ -137,7 +138,7 @@ def _doubt_particle(marked: MarkedText, index: int) -> None:
     """A short word between two names may belong to them, as "van" and "bin" do."""
     page = marked.page
     short = page.is_small(index) and len(page.key(index)) <= _LONGEST_PARTICLE
-    if short and marked.is_person(index + 1) and "AND" not in page.cues(index):
+    if short and marked.is_person(index - 1) and marked.is_person(index + 1) and "AND" not in page.cues(index):
         marked.doubt(index, Reason.NEIGHBOUR)
 
 

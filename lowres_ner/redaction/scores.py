@@ -22,7 +22,7 @@ class Thresholds(NamedTuple):
 
 # Chosen on validation data, by what the word's spelling says.
 CAPITAL = Thresholds(0.003, 0.0003)
-FIRST_IN_SENTENCE = Thresholds(0.005, 0.001)
+FIRST_IN_SENTENCE = Thresholds(0.005, 0.0003)
 CASELESS = Thresholds(0.05, 0.01)
 UNLISTED = Thresholds(0.1, 0.02)
 """For a caseless word in a language whose lexicon finds most of the names that a model is unsure of."""
@@ -46,7 +46,9 @@ def mark_scores(marked: MarkedText, analysis: Analysis, offset: int, labels: Seq
             for index in page.covering(analysis.words.starts[at] + offset, analysis.words.ends[at] + offset):
                 if label == PERSON:
                     marked.person_scores[index] = max(marked.person_scores[index], float(scores[at]))
-                elif index not in marked.doubts and not (label == PLACE and _is_everyday(page, range(index, index + 1))):
+                elif index not in marked.doubts and not (
+                    label == PLACE and _is_everyday(page, range(index, index + 1))
+                ):
                     marked.mark(index, label, Reason.POSSIBLE)
 
 
