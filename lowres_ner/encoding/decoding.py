@@ -66,7 +66,7 @@ class _Chain:
         self.weights = np.maximum(probabilities, 1e-30, dtype=np.float64)
         self.opens = np.append(True, self.weights[:, OUTSIDE] > SURELY_OUTSIDE)
         self.opens[edges] = True
-        self.forward, self.backward = _passes(self.weights, self.opens)
+        self.forward, self.backward = forward_backward(self.weights, self.opens)
         self.tags = (self.forward * self.backward).argmax(axis=1)
 
     def tagged_spans(self) -> list[_Found]:
@@ -128,7 +128,7 @@ class _Chain:
         return map(_Found, firsts.tolist(), lasts.tolist(), tags.tolist(), scores.tolist())
 
 
-def _passes(weights: Floats, opens: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def forward_backward(weights: Floats, opens: NDArray[np.bool_]) -> tuple[Floats, Floats]:
     """Scaled forward and backward messages. Each word's `weights` are divided by its scale, in place."""
     steps: list[Indexes] = []
     at = np.flatnonzero(opens[:-1])

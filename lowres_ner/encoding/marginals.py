@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lowres_ner.encoding.decoding import _passes
+from lowres_ner.encoding.decoding import forward_backward
 
 # No tag is further below its word's best, in logits, so every passage has a legal sequence that is not impossible.
 _FURTHEST = 100.0
@@ -21,5 +21,5 @@ def tag_marginals(scores: NDArray[Any], lengths: Sequence[int]) -> tuple[NDArray
     weights = np.exp(np.maximum(scores - best, -_FURTHEST))
     opens, unscaled = np.zeros(len(scores) + 1, np.bool_), weights[:, 0].copy()
     opens[np.cumsum([0, *lengths])] = True
-    forward, backward = _passes(weights, opens)
+    forward, backward = forward_backward(weights, opens)
     return (forward * backward).astype(np.float32), float(best.sum() + np.log(unscaled / weights[:, 0]).sum())
