@@ -1,1 +1,1 @@
-"""Labelling: choosing sentences to label, and finding doubtful labels."""
+"""Labelling: choosing sentences to label, finding doubtful labels, and the project that `label` works on."""

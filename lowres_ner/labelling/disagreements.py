@@ -30,10 +30,10 @@ class Disagreement:
 
 
 def scored_disagreements(
-    records: Sequence[Document], analyses: Iterable[tuple[int, Analysis]], tagger: Tagger
+    records: Sequence[Document], analyses: Iterable[tuple[int, Analysis, Tagger]]
 ) -> list[tuple[float, Disagreement]]:
-    """From the analysis of each numbered record."""
-    found = [one for number, analysis in analyses for one in _disagreements(number, records[number], analysis, tagger)]
+    """From each record's number, its analysis and the tagger that made it."""
+    found = [one for number, analysis, by in analyses for one in _disagreements(number, records[number], analysis, by)]
     return list(_scored(found, records))
 
 
@@ -43,7 +43,7 @@ def _disagreements(number: int, record: Document, analysis: Analysis, tagger: Ta
     scores = np.log(np.maximum(analysis.probabilities, 1e-9))
     given = scores[np.arange(len(tags)), [tagger.tags.index(tag) for tag in tags]]
     labelled = set(tags_to_spans(tags, words.starts, words.ends))
-    predicted = set(analysis.document.entities)
+    predicted = {span for span in analysis.document.entities if record.types is None or span.label in record.types}
     for group in _overlapping(sorted(labelled ^ predicted)):
         ours, theirs = [s for s in group if s in labelled], [s for s in group if s in predicted]
         first = bisect_left(words.starts, group[0].start)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import lowres_ner
+from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.same_text import text_hash
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import registry
@@ -31,6 +32,29 @@ def test_training_texts_and_repeats_are_left_out_however_they_are_typed(fake):
     assert texts(lowres_ner.suggest(fake(text_hashes=known), list(pool), 9)) == ["ياسىن كەتتى."]
 
 
+def test_no_sentence_of_a_training_validation_or_test_record_is_offered(invented, tmp_path):
+    sentences = invented(70)
+    records = [replace(a, text=f"{a.text} {b.text}") for a, b in zip(sentences[:30], sentences[30:], strict=False)]
+    run = lowres_ner.run("en", data=records, recipe="crf", out=tmp_path / "run")
+    archive = [Document(" ".join(texts(sentences)))]
+    assert set(texts(lowres_ner.suggest(run.folder, archive, 70))) == set(texts(sentences[60:]))
+
+
+@pytest.mark.parametrize("files", [1, 12])
+@pytest.mark.parametrize("to", ["jsonl", "label-studio"])
+def test_suggested_sentences_of_one_document_stay_in_one_part(fake, invented, tmp_path, files, to):
+    """A document is a file or, in a lone archive, a line."""
+    (folder := tmp_path / "texts").mkdir()
+    for number in range(12):
+        with (folder / f"{number % files}.txt").open("a") as file:
+            print(*texts(invented(5, 5 * number)), sep="\n" if files > 1 else " ", file=file)
+    chosen = lowres_ner.suggest(fake(lang="und"), folder, 60)
+    lowres_ner.write([own.with_entities([Span(0, 2, "PER")]) for own in chosen], tmp_path / "labelled.json", to)
+    splits = load_splits(registry.languages["und"], tmp_path / "labelled.json")
+    homes = [{int(own.text.split()[2]) // 5 for own in part} for part in (splits.train, splits.valid, splits.test)]
+    assert all(homes) and sum(map(len, homes)) == 12
+
+
 def test_the_command_writes_any_format_and_keeps_its_input(cli, model, starter, tmp_path):
     pool = tmp_path / "pool.txt"
     pool.write_text("\n".join(texts(starter.test)), encoding="utf-8")
@@ -39,6 +63,7 @@ def test_the_command_writes_any_format_and_keeps_its_input(cli, model, starter, 
     assert len(records) == 5 and all(record["entities"] and record["source"]["line"] for record in records)
     assert "B-" in cli("suggest", "--model", model, pool, "-n", 5, "--to", "conll").stdout
     assert cli("suggest", "--model", model, pool, "--out", pool, "--force").exit_code == 2
+    assert cli("suggest", "--model", model, pool, "--out", model / "chosen.jsonl").exit_code == 2
 
 
 def test_an_audit_ranks_a_planted_error_first_and_changes_no_label(cli, model, starter, tmp_path):
