@@ -33,6 +33,8 @@ from .workflows.distill import distill as distill
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.export import export as export
 from .workflows.extract import extract as extract
+from .workflows.label import LabellingProject as LabellingProject
+from .workflows.label import open_project as open_project
 from .workflows.new_language import new_language as new_language
 from .workflows.normalize import normalize as normalize
 from .workflows.predict import predict as predict

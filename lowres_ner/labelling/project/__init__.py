@@ -1,0 +1,1 @@
+"""A labelling project: one SQLite file with sentences, their parts and a labeller's answers."""
