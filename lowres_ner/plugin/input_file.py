@@ -59,7 +59,7 @@ class InputFile:
     def name(self) -> str:
         return printable(self.path)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """In lower case, without ".gz"."""
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
@@ -103,9 +103,8 @@ class InputFile:
         """
         if self.head or self._size:
             with decode(self.open()) as stream:
-                for number, line in unchecked_lines(stream, self.name):
-                    if not check or self.intact(line, number):
-                        yield number, line
+                lines = unchecked_lines(stream, self.name)
+                yield from ((number, line) for number, line in lines if self.intact(line, number)) if check else lines
 
     def intact(self, text: str, line: int) -> bool:
         """Whether a record's text, which starts at this line, was decoded whole. If not, it is refused."""
@@ -127,7 +126,7 @@ class InputFile:
         """The file's bytes, unpacked if it is gzipped. The stream can seek."""
         if not (self._size and self._gzipped):
             return io.BytesIO() if self._gzipped else self._bytes()
-        unpacked = gzip.GzipFile(self.path) if self._piped is None else gzip.GzipFile(fileobj=self._bytes())
+        unpacked = gzip.GzipFile(self.path) if self._held is None else gzip.GzipFile(fileobj=self._bytes())
         return cast(IO[bytes], unpacked)
 
     @cached_property
@@ -163,14 +162,14 @@ class InputFile:
         self.report(Finding("error", kind, message, self.at(line)))
 
     @cached_property
-    def _piped(self) -> bytes | None:
-        """What a pipe held, since it cannot be opened twice."""
+    def _held(self) -> bytes | None:
+        """What a pipe held, since it cannot be opened twice, or a small file, which is quicker to open only once."""
+        if self.path.is_file():
+            return self.path.read_bytes() if self.path.stat().st_size <= HEAD else None
         if not self.path.exists():
             raise DataError("there is no such file. Check the path.", self.name)
         if self.path.is_dir():
             raise DataError("this is a folder. Name a file in it.", self.name)
-        if self.path.is_file():
-            return None
         with self.path.open("rb") as stream:
             content = stream.read(MAX_WHOLE_FILE + 1)
         if len(content) > MAX_WHOLE_FILE:
@@ -179,7 +178,7 @@ class InputFile:
 
     def _bytes(self) -> IO[bytes]:
         try:
-            return self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)
+            return self.path.open("rb") if self._held is None else io.BytesIO(self._held)
         except OSError as error:
             raise DataError(f"this cannot be read ({error.strerror}).", self.name) from error
 

@@ -127,8 +127,9 @@ def find_layout(file: InputFile) -> Layout:
     numbered = (
         width > 2 and (len(full) > 2 or numbers[0] == "1") and 10 * sum(map(str.isdigit, numbers)) > 9 * len(full)
     )
-    token = _chosen(file, "token", width, int(numbered)) % width
-    tag = _chosen(file, "tag", width, _tag_column(full, width, numbered))
+    tag_first = width == 2 and _tag_comes_first(full)
+    token = _chosen(file, "token", width, int(numbered or tag_first)) % width
+    tag = _chosen(file, "tag", width, 0 if tag_first else _tag_column(full, width, numbered))
     if "tag" in file.options and tag % width == token:
         raise UsageError(f"column {token + 1} cannot hold both the token and the tag. Choose another for tag=.")
     # WikiANN has seven columns where a name starts, the fifth a probability, and three elsewhere.
@@ -140,6 +141,11 @@ def find_layout(file: InputFile) -> Layout:
     if tag == width - 1 and not (uneven and "tag" in file.options):
         tag = -1
     return Layout(rows, width, token, tag, other_tags, numbered, uneven, resaved)
+
+
+def _tag_comes_first(rows: list[list[str]]) -> bool:
+    """As in the MIT movie and restaurant corpora."""
+    return all(looks_like_tag(row[0]) for row in rows) and 2 * sum(looks_like_tag(row[1]) for row in rows) < len(rows)
 
 
 def _tag_column(rows: list[list[str]], width: int, numbered: bool) -> int:

@@ -1,8 +1,9 @@
 """Joining tokens into a text: with spaces, or without them in a script that has none."""
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import accumulate, pairwise
+from functools import cache, lru_cache
+from itertools import accumulate
+from operator import add
 
 import regex
 
@@ -29,17 +30,22 @@ def _run_together(tokens: Sequence[str]) -> set[int]:
     # A corpus with a character a line spells its numbers and its Latin words in that way too.
     if len(text) <= len(tokens):
         return set()
-    token_before = {end: index for index, end in enumerate(accumulate(map(len, tokens[:-1])))}
-    inside = (
-        at
-        for word in _WORD.finditer(text)
-        if word.end() - word.start() > 1 and word[0][0].isalnum()
-        for at in range(word.start() + 1, word.end())
-    )
-    found = {token_before[at] for at in inside if at in token_before and text[at].isalnum()}
-    if _TSHEG in text:
-        return {index for index in found if not _FUSED_PARTICLE.fullmatch(tokens[index + 1])}
-    return found
+    edges = {
+        end: index
+        for index, end in enumerate(accumulate(map(len, tokens[:-1])))
+        if 0 < end < len(text) and _may_join(text[end - 1 : end + 1])
+        if not (_TSHEG in text and _FUSED_PARTICLE.fullmatch(tokens[index + 1]))
+    }
+    words = (word for word in _WORD.finditer(text) if word[0][0].isalnum()) if edges else ()
+    return {edges[at] for word in words for at in range(word.start() + 1, word.end()) if at in edges}
+
+
+@lru_cache(maxsize=50_000)
+def _may_join(pair: str) -> bool:
+    """Whether these two characters may stand in one word. Most records have no such edge between tokens."""
+    if pair[1].isdigit():
+        return True
+    return pair[1].isalnum() and any(_WORD.fullmatch(opening + pair) for opening in ("", "a", "ཀ"))
 
 
 def _gaps(tokens: Sequence[str], language: Language | None) -> list[str] | None:
@@ -48,25 +54,23 @@ def _gaps(tokens: Sequence[str], language: Language | None) -> list[str] | None:
     unspaced = _unspaced(tuple(s.code for s in scripts if not s.spaced and s.code not in _MIXTURES))
     if not unspaced.search("".join(tokens)):
         return None
-    own = [bool(unspaced.search(token)) for token in tokens]
-    words = [not mine and len(token) > 1 for token, mine in zip(tokens, own, strict=True)]
-    if sum(own) < sum(bool(_LETTER.search(t)) for t, word in zip(tokens, words, strict=True) if word):
+    own = list(map(bool, map(unspaced.search, tokens)))
+    words = [index for index, mine in enumerate(own) if not mine and len(tokens[index]) > 1]
+    if sum(own) < sum(bool(_LETTER.search(tokens[index])) for index in words):
         return None
-    apart = _run_together(tokens)
+    gaps = [""] * len(tokens)
+    for index in _run_together(tokens):
+        gaps[index] = " "
     # Two words of a spaced script, as in "New York", stay apart inside such a record.
-    pairs = enumerate(zip(pairwise(tokens), pairwise(words), pairwise(own), strict=True))
-    return [
-        " " if index in apart or (any(word) and not any(mine) and left[-1:].isalnum() and right[:1].isalnum()) else ""
-        for index, ((left, right), word, mine) in pairs
-    ] + [""]
+    for left in {at for index in words for at in (index - 1, index) if 0 <= at < len(tokens) - 1}:
+        if not (own[left] or own[left + 1]) and tokens[left][-1:].isalnum() and tokens[left + 1][:1].isalnum():
+            gaps[left] = " "
+    return gaps
 
 
 def join_tokens(tokens: Sequence[str], language: Language | None) -> tuple[str, list[Offsets]]:
     """The text, and each token's place in it."""
     gaps = _gaps(tokens, language) or [" "] * (len(tokens) - 1) + [""]
-    offsets, position = [], 0
-    for token, gap in zip(tokens, gaps, strict=False):
-        end = position + len(token)
-        offsets.append((position, end))
-        position = end + len(gap)
-    return "".join(map(str.__add__, tokens, gaps)), offsets
+    pieces = list(map(add, tokens, gaps))
+    starts = list(accumulate(map(len, pieces), initial=0))
+    return "".join(pieces), list(zip(starts, map(add, starts, map(len, tokens)), strict=False))

@@ -120,3 +120,8 @@ def test_a_token_of_several_words_keeps_its_spelling(read, entities):
 def test_bad_conllu_names_the_cause(read, content, complaint):
     with pytest.raises(DataError, match=rf"a\.conllu{complaint}"):
         read(content, "a.conllu")
+
+
+def test_the_tag_may_stand_before_its_token(entities):
+    content = "O\tshow\nB-ACTOR\tdolma\nI-ACTOR\ttsering\nO\tfilms\n"
+    assert entities(content, "films.bio") == [("dolma tsering", "ACTOR")]
