@@ -62,7 +62,7 @@ def refuse_loss(folder: Path, foreign: Sequence[str]) -> None:
             listed += f" and {len(foreign) - 5} more"
         raise UsageError(
             f"{folder} holds {listed}, which would be lost. --force replaces only what lowres-ner wrote and "
-            "nobody has changed since. Move that away, or choose another --out."
+            "nobody has changed since. Move or delete that yourself, or choose another --out."
         )
 
 

@@ -1,6 +1,6 @@
 """Writing what the user named with --out: guarded, locked, and whole or not at all."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from lowres_ner.files.guard import MANIFEST, already_exists, existing_paths, lie
 from lowres_ner.files.locks import locked, writing
 from lowres_ner.files.merging import NEW_FILES, finish_merge, is_half_written, merge
 from lowres_ner.files.paths import StrPath, is_stream, move, real_path, scratch_path, set_mode
-from lowres_ner.files.receipts import Receipt, file_names, foreign_files
+from lowres_ner.files.receipts import RECEIPT, Receipt, file_names, foreign_files
 from lowres_ner.files.staging import restore, scratch_folder, staged_file, swap
 
 
@@ -97,6 +97,7 @@ def output_folder(
     private: bool = False,
     beside: bool = False,
     add: bool = False,
+    recognise: Callable[[Path], Iterable[str]] | None = None,
 ) -> Iterator[Path]:
     """Yield an empty scratch folder, whose files become those of `out` if the block ends well and has not deleted it.
 
@@ -110,6 +111,7 @@ def output_folder(
         private: Only the owner may read the result, and it is never read as an input.
         beside: The folder may hold other files, which stay.
         add: All that the folder holds stays, but for earlier outputs with the name of a new one.
+        recognise: Names the files of an earlier output that are unchanged, in a folder that has no receipt.
     """
     path, read, loaded = Path(out), existing_paths(inputs), existing_paths(models)
     target = real_path(path)
@@ -117,19 +119,27 @@ def output_folder(
     with locked(path), writing(path):
         restore(target)
         force = finish_merge(target) or force
+        if recognise and target.is_dir() and not (target / RECEIPT).exists() and (own := list(recognise(target))):
+            if not force:
+                raise already_exists(path)
+            Receipt(files={name: digest_files([target / name]) for name in own}).save(target)
         check_folder(path, read, loaded, force=force, beside=beside, add=add)
         with scratch_folder(target / NEW_FILES if target.is_dir() else scratch_path(target)) as holder:
             (scratch := holder / "new").mkdir()
             yield scratch
             if scratch.exists():
                 check_folder(path, force=force, beside=beside, add=add)
-                _publish(scratch, path, private, add)
+                _publish(scratch, path, private, add, force)
 
 
-def _publish(scratch: Path, out: Path, private: bool, add: bool) -> None:
+def _publish(scratch: Path, out: Path, private: bool, add: bool, force: bool) -> None:
     target = real_path(out)
     new = {name: digest_files([scratch / name]) for name in file_names(scratch)}
-    refuse_loss(out, foreign_files(target, new))
+
+    def is_same(name: str) -> bool:
+        return name in new and (target / name).is_file() and digest_files([target / name]) == new[name]
+
+    refuse_loss(out, [name for name in foreign_files(target, new) if not (force and is_same(name))])
     receipt, present = Receipt.read(target), set(file_names(target))
     kept = {name: known for name, known in receipt.files.items() if add and name in present}
     others = present - receipt.files.keys()

@@ -16,6 +16,7 @@ from lowres_ner.files.staging import write_text
 
 RECEIPT = ".lowres-ner-output"
 _LITTER = (RECEIPT, ".ds_store", "thumbs.db", "desktop.ini")
+_SECONDS_TO_COPY = 10
 
 
 @dataclass
@@ -88,6 +89,12 @@ def foreign_files(folder: Path, names: Iterable[str] | None = None) -> list[str]
     """Of these files or sub-folders (by default all), the files that the product did not write or that have changed."""
     receipt = Receipt.read(folder)
     return [name for name in _expanded(folder, names) if not receipt.vouches_for(folder, name)]
+
+
+def written_with(last: Path, names: Iterable[str]) -> list[str]:
+    """Of these files beside `last`, those that are hardly newer than it. For an output that has no hash of them."""
+    latest = last.stat().st_mtime + _SECONDS_TO_COPY
+    return [name for name in names if (path := last.parent / name).is_file() and path.stat().st_mtime <= latest]
 
 
 def is_output(folder: Path) -> bool:

@@ -25,11 +25,12 @@ from lowres_ner.files import (
     writing,
 )
 from lowres_ner.files.paths import copy_permissions
+from lowres_ner.files.receipts import written_with
 from lowres_ner.recipe import Recipe
 from lowres_ner.runs.identity import identity, input_identity
 from lowres_ner.runs.job import Job
 from lowres_ner.tagging.loading import local_model
-from lowres_ner.tagging.manifest import CARD, FORMAT_VERSION, read_manifest
+from lowres_ner.tagging.manifest import FORMAT_VERSION, unchanged_files
 
 UNFINISHED, MARKER, PUBLISHING = "unfinished", "run.json", "publishing"
 METRICS, TRAINED = "metrics.json", "trained.json"
@@ -116,8 +117,8 @@ def _foreign(out: Path) -> list[str]:
     found = foreign_files(out, RESULTS)
     if (out / RECEIPT).exists() or not ((out / METRICS).is_file() and (out / "model" / MANIFEST).is_file()):
         return found
-    own = {f"model/{name}" for name in (*read_manifest(out / "model").files, MANIFEST, CARD)}
-    return [name for name in found if name not in own and name not in RESULTS]
+    own = {*(f"model/{name}" for name in unchanged_files(out / "model")), *written_with(out / METRICS, RESULTS)}
+    return [name for name in found if name not in own]
 
 
 def _publish(out: Path, work: Path) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import ExportOptions, Precision, registry
 from lowres_ner.tagging.card import write_card
-from lowres_ner.tagging.manifest import Manifest
+from lowres_ner.tagging.encoder_folder import ONNX_FILE, WEIGHTS_FILE
+from lowres_ner.tagging.manifest import Manifest, unchanged_files
 
 
 def export_model(source: Path, manifest: Manifest, target: Path, keep_names: bool) -> None:
@@ -23,6 +24,12 @@ def export_model(source: Path, manifest: Manifest, target: Path, keep_names: boo
     public = _without_traces(manifest).sealed(target)
     public.save(target)
     write_card(public, target)
+
+
+def earlier_export(folder: Path) -> list[str]:
+    """The unchanged files of an export of format 1. A trained model is never taken for one."""
+    names = unchanged_files(folder)
+    return names if ONNX_FILE in names and WEIGHTS_FILE not in names else []
 
 
 def _without_traces(manifest: Manifest) -> Manifest:

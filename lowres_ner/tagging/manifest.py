@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationError, field_serializer
 
 from lowres_ner.errors import DataError
 from lowres_ner.files import MANIFEST, PARTIAL, digest, digest_files, is_hidden, read_json, remove, write_json
+from lowres_ner.files.receipts import written_with
 from lowres_ner.plugin import Language, LanguageSpec, Precision, Schema, registry
 
 FORMAT_VERSION = 2
@@ -139,3 +140,13 @@ def checked_manifest(folder: Path) -> Manifest:
     except DataError as error:
         raise DataError(str(error), folder) from error
     return manifest
+
+
+def unchanged_files(folder: Path) -> list[str]:
+    """The files of a model of format 1, which has no receipt, that are still as they were written."""
+    try:
+        manifest = read_manifest(folder)
+        whole = digest_files(folder / name for name in manifest.files)[:12] == manifest.version
+    except (DataError, OSError):
+        return []
+    return [*manifest.files, MANIFEST, *written_with(folder / MANIFEST, [CARD])] if whole else []

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, output_folder
-from lowres_ner.tagging.exporting import export_model
+from lowres_ner.tagging.exporting import earlier_export, export_model
 from lowres_ner.tagging.hub import upload_model
 from lowres_ner.tagging.loading import Model, model_folder
 from lowres_ner.tagging.manifest import checked_manifest
@@ -32,7 +32,7 @@ def export(
     if public and not push:
         raise UsageError("--public says how to upload, so it needs --push OWNER/NAME.")
     manifest = checked_manifest(source := model_folder(model))
-    with output_folder(out, models=[source], force=force) as scratch:
+    with output_folder(out, models=[source], force=force, recognise=earlier_export) as scratch:
         export_model(source, manifest, scratch, keep_names)
     if push:
         upload_model(Path(out), push, public)
