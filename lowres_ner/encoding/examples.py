@@ -52,7 +52,9 @@ def training_examples(corpus: Corpus) -> list[Example]:
 def warn_of_lost_spans(documents: Iterable[Document], language: Language, script: str) -> None:
     lost = [(doc, span) for doc in documents for span in _examples(doc, language, script)[1]]
     if lost:
-        places = "; ".join(f'{doc.source or doc.id} "{doc.text[span.start : span.end]}"' for doc, span in lost[:3])
+        places = "; ".join(
+            f'{doc.source or doc.id or ""} "{doc.text[span.start : span.end]}"'.lstrip() for doc, span in lost[:3]
+        )
         log.warning(
             "%d training entities cannot be learned, as they are only punctuation or their words belong to a "
             "longer entity. The first: %s",

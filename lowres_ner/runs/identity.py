@@ -8,6 +8,7 @@ from typing import Any
 from lowres_ner.files import digest, digest_files, is_hidden
 from lowres_ner.recipe import Recipe, flatten
 from lowres_ner.runs.job import Job
+from lowres_ner.runs.parents import recipe_files
 from lowres_ner.tagging.loading import local_model
 from lowres_ner.tagging.manifest import read_manifest
 from lowres_ner.text import Document
@@ -47,7 +48,7 @@ def _hash_records(documents: Sequence[Document]) -> str:
 
 
 def _file_hashes(recipe: Recipe) -> dict[str, str]:
-    return {key: _hash_path(path) for key, path in recipe.files().items()}
+    return {key: _hash_path(path) for key, path in recipe_files(recipe).items()}
 
 
 def _hash_path(path: Path) -> str:

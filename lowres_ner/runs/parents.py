@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from lowres_ner.corpus.same_text import text_hash
 from lowres_ner.corpus.splitting import divide_evenly
@@ -17,9 +18,15 @@ from lowres_ner.text import Document
 log = logging.getLogger("lowres_ner")
 
 
+def recipe_files(recipe: Recipe) -> dict[str, Path]:
+    """The files and folders that a recipe names. An encoder's alias wins over a folder of its name."""
+    is_alias = recipe.encoder.lower() in registry.encoders
+    return {key: path for key, path in recipe.files().items() if not (key == "encoder" and is_alias)}
+
+
 def parent_models(recipe: Recipe) -> list[Manifest]:
-    """The teacher first. An alias wins over a folder of its name."""
-    encoder = recipe.encoder if recipe.encoder.lower() not in registry.encoders else ""
+    """The teacher first."""
+    encoder = recipe_files(recipe).get("encoder")
     folders = [recipe.distill.teacher and own_model(recipe.distill.teacher), encoder and local_model(encoder)]
     return [checked_manifest(folder) for folder in dict.fromkeys(own.resolve() for own in folders if own)]
 

@@ -15,7 +15,7 @@ from lowres_ner.errors import UsageError
 from lowres_ner.plugin import Language, Lexicon, Method, Schema, Splits, registry
 from lowres_ner.plugin.recipes import member_recipes
 from lowres_ner.runs.job import Job
-from lowres_ner.runs.parents import parent_models, teachers_schema, without_seen
+from lowres_ner.runs.parents import parent_models, recipe_files, teachers_schema, without_seen
 from lowres_ner.runs.request import Request
 from lowres_ner.runs.settling import settle
 from lowres_ner.runs.unlabelled import read_unlabelled, without_held_out
@@ -45,10 +45,9 @@ def read_job(request: Request, format_1: bool = False) -> Job:
     splits = load_splits(language, **named, **reading, balanced=balanced, required=not method.schema)
     if splits.train or not method.schema:
         preflight(splits, language)
-    if request.folds is not None and not 2 <= request.folds <= len(splits.train):
-        raise UsageError(
-            f"--folds is {request.folds}. Give a number from 2 to the {len(splits.train)} training records."
-        )
+    records = len(splits.pooled().train)
+    if request.folds is not None and not 2 <= request.folds <= records:
+        raise UsageError(f"--folds is {request.folds}. Give a number from 2 to the {records} labelled records.")
     text = read_unlabelled(request.text, language)
     script = splits.script or _script(language, splits, text)
     warn_of_lost_spans(splits.train, language, script)
@@ -61,8 +60,9 @@ def read_job(request: Request, format_1: bool = False) -> Job:
     few = bool(splits.valid) and count_entities(splits.valid) < ENTITIES_FOR_THRESHOLD
     lists: list[Any] = [] if isinstance(request.names, Lexicon) else listed(request.names)
     names = request.names if isinstance(request.names, Lexicon) else Lexicon.read(*lists)
-    given = [*splits.paths, *listed(request.text), request.schema, request.lang, *recipe.files().values()]
-    given += lists
+    settings = [own for own in (request.schema, request.lang) if isinstance(own, str | os.PathLike)]
+    given = [*splits.paths, *listed(request.text), *filter(os.path.isfile, settings), *lists]
+    given += recipe_files(recipe).values()
     return Job(
         language,
         script,

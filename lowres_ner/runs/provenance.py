@@ -1,14 +1,17 @@
 """What a manifest records of how a model was made. It gets handed on, so it names none of its maker's files."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
 from lowres_ner.corpus.same_text import sentence_hashes, text_hash
 from lowres_ner.encoding.examples import word_forms
 from lowres_ner.plugin import registry
+from lowres_ner.recipe import Recipe
 from lowres_ner.runs.identity import data_hashes
 from lowres_ner.runs.job import Job
+from lowres_ner.runs.parents import recipe_files
 from lowres_ner.tagging.manifest import Manifest, manifest_for
 from lowres_ner.text import Document
 from lowres_ner.text.letters import seen_letters
@@ -31,9 +34,10 @@ def describe_job(job: Job, trainings: Sequence[Mapping[str, Any]]) -> Manifest:
     passages = word_forms((document.text for document in splits.train), job.language, job.script)
     # A method that needs no labels has seen other letters than theirs.
     letters = "" if job.method.schema else seen_letters(form for forms in passages for form in forms)
-    return manifest_for(job.recipe.method, job.language, job.script, job.schema).model_copy(
+    schema = job.schema if job.schema.name in registry.schemas else replace(job.schema, name="data")
+    return manifest_for(job.recipe.method, job.language, job.script, schema).model_copy(
         update={
-            "recipe": job.recipe.updated(dict.fromkeys(job.recipe.files(), LOCAL)).model_dump(),
+            "recipe": _without_paths(job).model_dump(),
             "encoder_revision": trainings[0].get("encoder_revision", ""),
             "libraries": {name: version(name) for name in LIBRARIES},
             "data_name": ", ".join(name for name in names if name in registry.datasets),
@@ -46,6 +50,14 @@ def describe_job(job: Job, trainings: Sequence[Mapping[str, Any]]) -> Manifest:
             "sentence_hashes": sentences.union(*(parent.sentence_hashes for parent in parents)),
         }
     )
+
+
+def _without_paths(job: Job) -> Recipe:
+    members = [
+        f"{name.partition(':')[0]}:{LOCAL}" if ":" in name and "encoder" in recipe_files(own) else name
+        for name, own in zip(job.recipe.ensemble.members, job.members, strict=True)
+    ]
+    return job.recipe.updated(dict.fromkeys(recipe_files(job.recipe), LOCAL) | {"ensemble.members": members})
 
 
 def _hashes(job: Job, documents: Iterable[Document]) -> frozenset[str]:

@@ -8,6 +8,10 @@ import pytest
 import lowres_ner
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import Preset, Splits, registry
+from lowres_ner.runs.folds import with_folds
+from lowres_ner.runs.parents import recipe_files
+from lowres_ner.runs.preparing import read_job
+from lowres_ner.runs.request import Request
 from lowres_ner_ug.starter import generate
 
 QUICK = {"options.iterations": 3}
@@ -74,3 +78,26 @@ def test_a_tracker_gets_the_curve(quick_run, tmp_path):
     logged = events.EventAccumulator(str(tmp_path / "logs" / "lowres-ner")).Reload().Scalars("valid_f1")
     assert [event.value for event in logged] == pytest.approx([own["valid_f1"] for own in run.metrics["history"]])
     assert "logs" not in json.dumps(lowres_ner.describe(run).files)
+
+
+def test_a_run_may_be_named_like_its_language_or_encoder(small_corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for force in (False, True):
+        crf(small_corpus, "ug", force=force)
+    (tmp_path / "mbert").mkdir()
+    assert recipe_files(lowres_ner.Recipe(encoder="mbert")) == {}
+    assert list(recipe_files(lowres_ner.Recipe(encoder="ug"))) == ["encoder"]
+
+
+def test_no_fold_learns_its_scored_records_from_a_source(small_corpus):
+    records = list(lowres_ner.read(small_corpus))
+    _, folds = with_folds(read_job(Request("ug", data=records[:30], source=records, recipe="crf", folds=3)))
+    for fold in folds:
+        (source,) = fold.splits.sources
+        taught = {document.text for document in source.documents}
+        assert len(taught) > 60 and taught.isdisjoint(doc.text for doc in (*fold.splits.valid, *fold.splits.test))
+
+
+def test_there_may_be_as_many_folds_as_records(small_corpus):
+    records = list(lowres_ner.read(small_corpus))[:10]
+    assert len(with_folds(read_job(Request("ug", data=records, recipe="crf", folds=10)))[1]) == 10

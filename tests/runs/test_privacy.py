@@ -45,3 +45,12 @@ def test_a_list_of_people_stays_out_of_an_export_unless_it_is_asked_for(keep, co
 def test_addresses_are_told_from_the_words_around_them():
     forms = "mail a . b @ c . org or https : / / d . org / e and f _ g now".split()  # noqa: SIM905
     assert set(forms) - address_words(forms) == {"mail", "or", "and", "now", *".@:/_"}
+
+
+def test_a_model_names_neither_its_schema_file_nor_a_members_folder(corpus, tiny_encoders, tmp_path):
+    (schema := tmp_path / "case-of-zulpiqar.toml").write_text("[types.PER]\n")
+    encoder = tiny_encoders["wordpiece"]
+    settings = {"ensemble.members": [f"untuned:{encoder}"]}
+    run = lowres_ner.run("ug", data=corpus, recipe="crf", schema=schema, settings=settings, out=tmp_path / "run")
+    manifest = (run.folder / "model" / "lowres_ner.json").read_text("utf-8")
+    assert "untuned:" in manifest and "zulpiqar" not in manifest and encoder.name not in manifest
