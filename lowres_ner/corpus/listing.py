@@ -84,6 +84,8 @@ def _is_companion(path: Path, saved_tables: set[Path]) -> bool:
     """Whether this file is only read along with another: stand-off labels, or what describes a saved data set."""
     if path.name in ("state.json", "dataset_info.json", "dataset_dict.json"):
         return any(path.parent in (folder, folder.parent) for folder in saved_tables)
+    if path.name in ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"):
+        return any(path.parent.rglob("*.ann"))
     return path.suffix == ".ann" and path.with_suffix(".txt").is_file()
 
 

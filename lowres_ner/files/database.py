@@ -54,6 +54,8 @@ class SqliteFile:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damage.
+            raise self.damaged("its tables cannot be read") from error
         except sqlite3.DatabaseError as error:
             kind = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
             if kind.startswith("SQLITE_BUSY"):

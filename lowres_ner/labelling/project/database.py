@@ -132,7 +132,9 @@ class Database(SqliteFile):
 
     def all_sentences(self, condition: str, *values: object) -> Iterator[Sentence]:
         """Like `sentences`, in the order in which they were added, for any number of them."""
-        numbers = sorted(row[0] for row in self.run(f"SELECT number FROM sentences WHERE {condition}", *values))
+        numbers = [
+            row[0] for row in self.run(f"SELECT number FROM sentences WHERE {condition} ORDER BY +number", *values)
+        ]
         for start in range(0, len(numbers), _PAGE):
             # The plus keeps SQLite from walking the condition's index again for each page.
             page = f"+({condition}) AND s.number IN (SELECT value FROM json_each(?)) ORDER BY s.number"

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lowres_ner.corpus.folders import part_named
-from lowres_ner.corpus.inputs import list_files, read_inputs
-from lowres_ner.corpus.reading import read_strictly
-from lowres_ner.errors import LowresNerError
+from lowres_ner.corpus.inputs import PLAIN_TEXT, list_files, read_inputs
+from lowres_ner.corpus.reading import guess_reader, read, read_strictly
+from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.files import StrPath, digest, digest_files, real_path
-from lowres_ner.plugin import Language
+from lowres_ner.plugin import InputFile, Language, Match
 from lowres_ner.progress import progress
 from lowres_ner.text import Document
 
@@ -47,9 +47,9 @@ def read_batch(
                 if key not in known:
                     _read_file(batch, path, language, format, part_named(path.stem) if in_parts else None)
                     batch.digests += [key] if key and len(batch.errors) == errors else []
+            except UsageError:
+                raise
             except LowresNerError as error:
-                if error.exit_code == 2:
-                    raise
                 batch.errors.append(error)
             step()
     return batch
@@ -66,7 +66,7 @@ def _digest(path: Path, format: str | None) -> str:
 
 def _read_file(batch: Batch, path: Path, language: Language, format: str | None, part: str | None) -> None:
     texts = list(read_inputs([path], language, format=format, on_error=batch.errors.append))
-    if _has_labels(texts):
+    if _has_labels(texts) or _is_labelled_corpus(path, language, format):
         # Read as a corpus, it leaves out unfinished records, which then stay among the texts.
         records = read_strictly([path], format, language)
         batch.labelled += [replace(own, meta={"part": part, **own.meta}) if part else own for own in records]
@@ -75,6 +75,18 @@ def _read_file(batch: Batch, path: Path, language: Language, format: str | None,
     elif any(own.entities for own in texts):
         log.info("%s has a model's predictions, which are no labels. Only its texts are added.", path)
     batch.texts += texts
+
+
+def _is_labelled_corpus(path: Path, language: Language, format: str | None) -> bool:
+    """Some formats give no labels when only their texts are asked for."""
+    if format == PLAIN_TEXT or not path.is_file():
+        return False
+    try:
+        if not format and not guess_reader(InputFile(path, lambda _: None, language), Match.YES):
+            return False
+        return _has_labels(read(path, format, language=language, report=lambda _: None, keep_going=True))
+    except DataError:
+        return False
 
 
 def _has_labels(records: Iterable[Document]) -> bool:

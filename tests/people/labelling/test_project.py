@@ -173,6 +173,15 @@ def test_a_corpus_keeps_its_labels_and_parts_and_its_sentences_are_not_offered(
     assert "1 record(s) have other labels" in caplog.text
 
 
+@pytest.mark.parametrize("format", ["brat", "label-studio", "conll", "huggingface"])
+def test_a_corpus_in_any_format_enters_with_its_labels(opened, path, invented, tmp_path, format):
+    records = [replace(own, id=f"d{number}") for number, own in enumerate(invented(12))]
+    lowres_ner.write(records, corpus := tmp_path / f"corpus.{format}", format)
+    assert opened(corpus).progress()["counts"]["total"] == 12
+    names = [sorted(span.text for own in read for span in own.entities) for read in (records, lowres_ner.read(path))]
+    assert names[0] == names[1]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="file modes")
 def test_the_file_and_its_journal_are_private(project, path):
     with closing(sqlite3.connect(path)) as connection:
