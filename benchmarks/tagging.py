@@ -25,8 +25,13 @@ from lowres_ner.scoring.scores import score
 NEWS_LINES = 200
 
 
-def ours(folder: str, job: dict) -> dict:
+def opened(folder: str, encoder_alone: bool) -> lowres_ner.Tagger:
     tagger = lowres_ner.load(folder)
+    return lowres_ner.Tagger(lowres_ner.load_scorer(tagger.folder), tagger.manifest) if encoder_alone else tagger
+
+
+def ours(folder: str, job: dict, encoder_alone: bool = False) -> dict:
+    tagger = opened(folder, encoder_alone)
     list(tagger.pipe(job["warm"][:2]))
     results = {}
     for name, texts in job["sets"].items():
@@ -38,7 +43,7 @@ def ours(folder: str, job: dict) -> dict:
 
 def outside_the_model(folder: str, texts: list[str]) -> float:
     """The share of CPU time that normalising, tokenising and decoding take, with every cache cold."""
-    tagger, inside = lowres_ner.load(folder), []
+    tagger, inside = opened(folder, encoder_alone=True), []
     tagger(texts[0][:20])
     run = tagger.scorer.backend._run
 
@@ -80,6 +85,8 @@ def main(unexpanded: Path, flair_python: str | None, runs: tuple[str, ...]) -> N
     rows = {}
     for name, folder in (run.split("=", 1) for run in runs):
         rows[name] = row(alone(ours, folder, job))
+        if lowres_ner.describe(folder).members:
+            rows[f"{name}, the encoder alone"] = row(alone(ours, folder, job, True))
         if Path(folder, "model/model.onnx").exists():
             rows[name]["share_outside_model"] = alone(outside_the_model, folder, sets["legal"])
     for peer, python in (
