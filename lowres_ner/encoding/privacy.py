@@ -10,6 +10,7 @@ from lowres_ner.plugin import EntityType, Schema
 
 # Words that share this many first letters are taken for forms of one name.
 OPENING = 5
+LOWER_CASE_ODDS = 10
 # On a passage's words joined by spaces: an e-mail address or a handle, a link, and a user name.
 _PART = r"(?>[A-Za-z0-9]+)"
 _PARTS = rf"{_PART}(?: [-._+/=?&#%~] {_PART}){{0,30}}"
@@ -34,7 +35,7 @@ def address_words(forms: Sequence[str]) -> set[str]:
 
 
 def private_words(examples: Iterable[Example], schema: Schema) -> frozenset[str]:
-    """The words that mostly stand in people's names or in addresses, and their rarer inflected forms.
+    """The words that mostly stand in people's names or in addresses, and their rarer forms.
 
     Going by the majority keeps a name private where a labeller once missed it.
     """
@@ -51,4 +52,16 @@ def private_words(examples: Iterable[Example], schema: Schema) -> frozenset[str]
         for word, count in outside.items()
         if any(word[:end] in names and inside[word[:end]] > count for end in range(OPENING - 1, min(len(word), 30)))
     }
-    return frozenset(names | inflected)
+    return frozenset(names | inflected | _in_other_case(inside, outside))
+
+
+def _in_other_case(inside: Counter[str], outside: Counter[str]) -> set[str]:
+    """Names that a labeller missed in capitals or in small letters. In small letters, many are everyday words too."""
+    named: Counter[str] = Counter()
+    for word, count in inside.items():
+        named[word.casefold()] += count
+    return {
+        word
+        for word, count in outside.items()
+        if len(word) > 2 and named[word.casefold()] - inside[word] >= count * (LOWER_CASE_ODDS if word.islower() else 1)
+    }

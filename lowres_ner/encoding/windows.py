@@ -4,11 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lowres_ner.encoding.pieces import PieceEncoder
+if TYPE_CHECKING:  # A CRF tags without the tokenizers library.
+    from lowres_ner.encoding.pieces import PieceEncoder
 
 Scores = NDArray[np.float32]
 
@@ -29,7 +31,7 @@ class Window:
 class Windower:
     """`length` counts every piece of a window; neighbouring windows share up to a quarter of that."""
 
-    pieces: PieceEncoder
+    pieces: "PieceEncoder"
     length: int
 
     def __call__(self, forms: Sequence[str]) -> list[Window]:

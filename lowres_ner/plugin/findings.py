@@ -15,16 +15,12 @@ Level = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One fault or remark. `kind` is a short name such as "illegal-tag". An error stops training.
-
-    `opening_token` is set where an I- tag opens an entity: its index among its document's tokens.
-    """
+    """One fault or remark. `kind` is a short name such as "illegal-tag". An error stops training."""
 
     level: Level
     kind: str
     message: str
     source: Source | None = None
-    opening_token: int | None = None
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else self.message

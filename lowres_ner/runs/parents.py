@@ -11,6 +11,7 @@ from lowres_ner.corpus.splitting import divide_evenly
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Language, Schema, Splits, registry
 from lowres_ner.recipe import Recipe
+from lowres_ner.tagging.encoder_folder import WEIGHTS_FILE
 from lowres_ner.tagging.loading import load, local_model, own_model
 from lowres_ner.tagging.manifest import Manifest, checked_manifest
 from lowres_ner.text import Document
@@ -27,7 +28,13 @@ def recipe_files(recipe: Recipe) -> dict[str, Path]:
 def parent_models(recipe: Recipe) -> list[Manifest]:
     """The teacher first."""
     encoder = recipe_files(recipe).get("encoder")
-    folders = [recipe.distill.teacher and own_model(recipe.distill.teacher), encoder and local_model(encoder)]
+    continued = local_model(encoder) if encoder else None
+    if continued and WEIGHTS_FILE not in checked_manifest(continued).files:
+        raise UsageError(
+            f"{encoder} holds no fine-tuned encoder to go on from, as an export and the other methods' models do not. "
+            "Leave out --encoder and train on all your labels, or name a run that fine-tuned one."
+        )
+    folders = [recipe.distill.teacher and own_model(recipe.distill.teacher), continued]
     return [checked_manifest(folder) for folder in dict.fromkeys(own.resolve() for own in folders if own)]
 
 

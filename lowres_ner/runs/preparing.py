@@ -9,6 +9,7 @@ from typing import Any
 from lowres_ner.corpus.arguments import listed
 from lowres_ner.corpus.checking import preflight
 from lowres_ner.corpus.loading import load_splits
+from lowres_ner.corpus.locating import corpora
 from lowres_ner.corpus.schemas import resolve_schema
 from lowres_ner.encoding.examples import warn_of_lost_spans
 from lowres_ner.errors import UsageError
@@ -56,7 +57,7 @@ def read_job(request: Request, format_1: bool = False) -> Job:
         log.info("Using the encoder %s, which is suggested for the %s script.", recipe.encoder, script)
     schema = _schema(request, method, splits, language, script)
     splits = without_seen(_with_source_types(splits, schema), parents, recipe.seed, redraw=not format_1)
-    set_aside = not request.valid and bool(request.train or splits.carved)
+    set_aside = not corpora(request.valid) and bool(corpora(request.train) or splits.carved)
     few = bool(splits.valid) and count_entities(splits.valid) < ENTITIES_FOR_THRESHOLD
     lists: list[Any] = [] if isinstance(request.names, Lexicon) else listed(request.names)
     names = request.names if isinstance(request.names, Lexicon) else Lexicon.read(*lists)
@@ -82,7 +83,7 @@ def read_job(request: Request, format_1: bool = False) -> Job:
 def _refuse_unused(request: Request, method: Method) -> None:
     recipe = request.asked
     methods = [method, *(registry.methods[member.method] for member in member_recipes(recipe))]
-    given = {"text": request.text, "names": request.names, "sources": request.source}
+    given = {"text": request.text, "names": request.names, "sources": corpora(request.source)}
     for name, value in given.items():
         if value and not any(name in own.uses for own in methods):
             option = "--source" if name == "sources" else f"--{name}"

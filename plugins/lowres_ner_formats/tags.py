@@ -1,7 +1,6 @@
 """Reading tags of any scheme: IOB1, IOB2, BIOES, BILOU, BMES and bare types."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from lowres_ner.plugin import Finding, InputFile, quote
@@ -43,8 +42,6 @@ class TagReader:
         """First token, last token and type of each entity."""
         spans: list[TokenSpan] = []
         inside = ""
-        # A document keeps no empty token.
-        empty = [] if all(tokens) else [index for index, token in enumerate(tokens) if not token]
         for index, tag in enumerate(tags):
             if tag == "O" and not inside:
                 continue
@@ -55,7 +52,7 @@ class TagReader:
                 if inside:
                     self._unclosed(tokens[index - 1], tags[index - 1], lines[index - 1])
                 if role in "IE" and not self._bare:
-                    self._stray(tokens[index], tag, lines[index], index - bisect_left(empty, index))
+                    self._stray(tokens[index], tag, lines[index])
                 elif role in "BS" and label != inside:
                     self._marks_starts = True
                 if label:
@@ -77,11 +74,10 @@ class TagReader:
             message = "entities open with I- throughout, so the tags are read as IOB1."
             self._file.report(Finding("note", "scheme", message, self._strays[0].source))
 
-    def _stray(self, token: str, tag: str, line: int, index: int) -> None:
+    def _stray(self, token: str, tag: str, line: int) -> None:
         if self._file.labelled and (self._marks_starts or len(self._strays) < _REMEMBERED):
             message = f"tag {quote(tag)} on {quote(token)} continues no entity, so it starts one, as in conlleval."
-            opening = index if token and tag.startswith("I-") else None
-            self._strays.append(Finding("warning", "illegal-tag", message, self._file.at(line), opening))
+            self._strays.append(Finding("warning", "illegal-tag", message, self._file.at(line)))
 
     def _unclosed(self, token: str, tag: str, line: int) -> None:
         if self._marks_ends and self._marks_starts:

@@ -101,3 +101,15 @@ def test_no_fold_learns_its_scored_records_from_a_source(small_corpus):
 def test_there_may_be_as_many_folds_as_records(small_corpus):
     records = list(lowres_ner.read(small_corpus))[:10]
     assert len(with_folds(read_job(Request("ug", data=records, recipe="crf", folds=10)))[1]) == 10
+
+
+def test_a_data_frame_may_be_any_part():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"tokens": ["Dolma", str(day)], "ner_tags": ["B-PER", "O"]} for day in range(30))
+    job = read_job(Request("en", train=frame[:10], valid=frame[10:15], source=frame[15:], recipe="crf"))
+    assert [len(job.splits.train), len(job.splits.valid), len(job.splits.sources[0].documents)] == [10, 5, 15]
+
+
+def test_a_model_with_no_encoder_is_refused_as_an_encoder(small_corpus, tmp_path):
+    with pytest.raises(UsageError, match="holds no fine-tuned encoder"):
+        lowres_ner.run("ug", crf(small_corpus, tmp_path / "crf"), data=small_corpus, out=tmp_path / "next")

@@ -54,3 +54,10 @@ def test_a_model_names_neither_its_schema_file_nor_a_members_folder(corpus, tiny
     run = lowres_ner.run("ug", data=corpus, recipe="crf", schema=schema, settings=settings, out=tmp_path / "run")
     manifest = (run.folder / "model" / "lowres_ner.json").read_text("utf-8")
     assert "untuned:" in manifest and "zulpiqar" not in manifest and encoder.name not in manifest
+
+
+def test_a_name_that_was_missed_in_another_letter_case_is_private():
+    named = [lowres_ner.Example(["Quenthil", "came"], ["B-PER", "O"])] * 20 + [lowres_ner.Example(["Hope"], ["B-PER"])]
+    missed = lowres_ner.Example(["QUENTHIL", "quenthil", "hope"], ["O"] * 3)
+    private = lowres_ner.private_words([*named, missed], lowres_ner.find_schema("general"))
+    assert private == {"Quenthil", "QUENTHIL", "quenthil", "Hope"}
