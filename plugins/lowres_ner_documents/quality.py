@@ -25,7 +25,9 @@ _JOINING = r"\p{Tibetan}\p{Myanmar}\p{Devanagari}\p{Bengali}\p{Tamil}\p{Sinhala}
 _LATIN_IN_SYLLABLE = regex.compile(
     rf"\p{{Latin}}[[{_JOINING}\p{{Thai}}\p{{Khmer}}\p{{Lao}}]&&\p{{M}}]"
     rf"|[[{_JOINING}]&&[\p{{L}}\p{{M}}]]\p{{Latin}}{{1,3}}[[{_JOINING}]&&\p{{L}}]"
-    r"|^[a-z]{1,4}[\p{Tibetan}&&\p{L}]|[\p{Tibetan}&&[\p{L}\p{M}]][a-z]{1,4}$",
+    r"|^[a-z]{1,4}[\p{Tibetan}&&\p{L}]|[\p{Tibetan}&&[\p{L}\p{M}]][a-z]{1,4}$"
+    # Those codes are digits and signs too, and an old Cyrillic font has its extra letters in the places of such signs.
+    r"|[!#-&*+0-9<-@^~\xa1-\xbf][\p{Tibetan}&&\p{M}]|[\p{Cyrillic}&&\p{L}][\xaa\xaf\xb2\xb3\xb9\xba\xbc-\xbf]+\p{Cyrillic}",
     regex.V1,
 )
 # A legacy font draws its script's letters in the places of Latin ones, which then spell no Latin word.

@@ -129,7 +129,7 @@ class _Recorder(PDFDevice):
             return
         actual, first = self._open.pop()
         glyphs = self.drawing.glyphs
-        if actual is None or not (cluster := glyphs[first:]):
+        if actual is None or not (cluster := glyphs[first:]) or _shows_other_words(cluster, actual):
             return
         base = max(cluster, key=lambda glyph: glyph.right - glyph.left)
         wide = [glyph for glyph in cluster if glyph.right > glyph.left] or cluster
@@ -192,3 +192,12 @@ class _Recorder(PDFDevice):
     def render_image(self, name: str, stream: Any) -> None:
         corners = [apply_matrix_pt(self.ctm, corner) for corner in ((0, 0), (0, 1), (1, 0), (1, 1))]
         self.drawing.pictures.append(self.drawing.fraction(get_bound(corners)))
+
+
+def _shows_other_words(cluster: list[Glyph], actual: str) -> bool:
+    """Whether an ActualText holds what the page does not show, as the name behind "XXXX" does."""
+    shown = "".join(glyph.text for glyph in cluster).replace(" ", "")
+    if not (shown and shown.isascii() and shown.isprintable()) or (len(shown) < 3 and " " not in actual.strip()):
+        return False
+    # The stacks of a font without a table of its letters also read as ASCII, and need their ActualText.
+    return (actual.isascii() or len(set(shown)) == 1) and shown.casefold() != actual.replace(" ", "").casefold()

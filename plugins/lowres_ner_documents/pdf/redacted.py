@@ -5,6 +5,7 @@ import logging
 import tempfile
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
@@ -13,6 +14,7 @@ from lowres_ner.errors import DataError
 from lowres_ner.files import printable
 from lowres_ner.plugin import Language, Picture, RedactedText
 from lowres_ner.text import Source
+from lowres_ner_documents.layout.glyphs import Place
 from lowres_ner_documents.ocr import scans
 from lowres_ner_documents.ocr.recognition import rough_text
 from lowres_ner_documents.pages import Reading, Unreadable
@@ -24,20 +26,47 @@ from lowres_ner_documents.redacting import check_unchanged, preview
 
 log = logging.getLogger("lowres_ner")
 _MIN_BOX = 9 * COPY_DPI // 72  # Pixels. The bowl of a letter is smaller.
+_CHECK_DPI, _LEAST_BLACK = 100, 0.5  # Writing is under a third ink, and a box with its placeholder over two thirds.
 
 
 def write(path: Path, language: Language, texts: Sequence[RedactedText], keep: Collection[str]) -> bytes:
-    remaining, pages, dropped = iter(texts), [], 0
+    remaining, pages, hidden, dropped = iter(texts), [], [], 0
     for number, reading, repainter, size in _pages(path, language):
         text = next(remaining, RedactedText("")) if reading.content.text else RedactedText("")
         check_unchanged(path, [reading.content.text], [text])
         kept = [index for index in range(len(repainter.pictures)) if _picture_id(number, index) in keep]
         dropped += len(repainter.pictures) - len(kept)
         pages.append((size, _image_object(repainter.paint(text.replacements, kept))))
+        places = reading.content.places
+        hidden.append([set(filter(None, places[found.start : found.end])) for found in text.replacements])
     check_unchanged(path, [], list(remaining))
+    _check_boxes(path, content := _pdf(pages), hidden)
     if dropped:
         log.warning("%s: its copy has grey frames in place of %d picture(s) or unread marks.", printable(path), dropped)
-    return _pdf(pages)
+    return content
+
+
+def _check_boxes(path: Path, content: bytes, hidden: Sequence[Sequence[set[Place]]]) -> None:
+    """Draw the finished copy, and see that it is black wherever a hidden stretch stood. This needs no OCR."""
+    with _opened(content) as renderer:
+        for number, stretches in enumerate(hidden, 1):
+            if not any(stretches):
+                continue
+            page = renderer.image(number, _CHECK_DPI)
+            for places in filter(None, stretches):
+                boxes = ([round(side * size) for side, size in zip(p.box, page.size * 2, strict=True)] for p in places)
+                shades = [page.crop((x0, y0, max(x0, x1), max(y0, y1))).histogram() for x0, y0, x1, y1 in boxes]
+                if sum(sum(own[:128]) for own in shades) < _LEAST_BLACK * sum(map(sum, shades)):
+                    message = "its redacted copy does not cover all that is hidden. Redact its extracted text."
+                    raise DataError(message, Source(printable(path), page=number))
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[Renderer]:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "copy.pdf")).write_bytes(content)
+        with Renderer(path) as renderer:
+            yield renderer
 
 
 def pictures(path: Path, language: Language) -> Iterator[Picture]:
@@ -48,15 +77,12 @@ def pictures(path: Path, language: Language) -> Iterator[Picture]:
 
 def read_back(content: bytes, language: Language) -> str:
     """What OCR finds on the copy's pages. It is empty where OCR is not installed for the language."""
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "copy.pdf")).write_bytes(content)
-        with Renderer(path) as renderer:
-            pages = (renderer.image(number + 1, COPY_DPI) for number in range(renderer.page_count))
-            images = (without_boxes(page, _MIN_BOX) for page in pages)
-            try:
-                return "\n".join(rough_text(images, language))
-            except Unreadable as reason:
-                raise DataError(f"a redacted copy could not be read back: {reason}.") from reason
+    with _opened(content) as renderer:
+        pages = (renderer.image(number + 1, COPY_DPI) for number in range(renderer.page_count))
+        try:
+            return "\n".join(rough_text((without_boxes(page, _MIN_BOX) for page in pages), language))
+        except Unreadable as reason:
+            raise DataError(f"a redacted copy could not be read back: {reason}.") from reason
 
 
 def _picture_id(page: int, index: int) -> str:

@@ -64,6 +64,8 @@ class Content:
         elif tag in ("del", "moveFrom"):
             self._flow.left_out[notes.DELETED] += 1
         elif tag in ("drawing", "pict", "object"):
+            if tag == "object" or element.find("inline") is not None:
+                self._flow.add_gap()
             self._flow.left_out[notes.EMBEDDED] += element.find("OLEObject") is not None
             for shape in drawings.shapes(element):
                 self._shape(shape, look)

@@ -111,8 +111,8 @@ def mark_covered(flow: Flow, blocks: list[Block], section: Element | None, kind:
 
 def _lay_out(blocks: list[Block], across: Axis, down: Axis, top: float) -> None:
     page_top = 0.0
-    for before, block in pairwise([None, *blocks]):
-        if before and block.beside:
+    for before, block in pairwise([blocks[0], *blocks]):
+        if block.beside:
             block.top, block.page_top = before.top, page_top
             top = max(top, block.top + block.height(across))
             continue

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from lowres_ner.errors import DataError
+from lowres_ner_documents.pdf.repainting import Repainter
 
 LINE = "BT /F 12 Tf 20 250 Td (Then Dolma Tsering left.) Tj ET "
 NAME = (50, 40, 126, 53)  # Left, top, right and bottom, in points from the top left corner.
@@ -93,3 +94,10 @@ def test_reading_a_right_to_left_copy_back_finds_a_name_only_if_it_was_left(prod
     found = copy.read_back(copy.write())
     assert "گۈلنار" in found
     assert "ئەركىن" not in found
+
+
+def test_a_copy_whose_box_is_missing_is_refused_without_ocr(draw_pdf, copy_of, monkeypatch):
+    paint = Repainter.paint
+    monkeypatch.setattr(Repainter, "paint", lambda self, replacements, keep: paint(self, [], keep))
+    with pytest.raises(DataError, match="page 1: its redacted copy does not cover"):
+        copy_of(draw_pdf(LINE), "Dolma Tsering").write()

@@ -66,6 +66,10 @@ def test_a_box_over_a_part_of_a_line_leaves_the_rest(files, read):
     assert read(files / "black-box.pdf").text.split() == ["Guwahchi", "U", "oghriliqni", "körgen."]
 
 
+def test_an_actual_text_that_the_page_does_not_show_is_not_read(draw_pdf, read):
+    assert read(draw_pdf(f"/Span<</ActualText(Tashi)>> BDC {text('XXXX')} EMC")).text == "XXXX"
+
+
 def test_text_that_was_patched_over_gives_only_the_patch(draw_pdf, read):
     assert read(draw_pdf(f"{SECRET} {BOX} f 1 g {text('WITHHELD')}")).text == "WITHHELD"
 

@@ -69,6 +69,12 @@ def test_latin_letters_inside_syllables_mark_a_damaged_text_layer(files, no_tess
         text_of(files / "tibetan-latin-stacks.pdf", "bo")
 
 
+@pytest.mark.parametrize(("lang", "line"), [("bo", "བཀྲ་ཤིས་#ོལ་མ་%ི་5ིམ"), ("kk", "Сер³к ш¾ыс к³с³ келд³")])
+def test_so_do_digits_and_signs_in_the_places_of_letters(write_pdf, no_tesseract, lang, line):
+    with pytest.raises(DataError, match="page 1: its text layer is damaged"):
+        text_of(write_pdf([(20, 200, line)]), lang)
+
+
 def test_latin_names_with_tibetan_suffixes_are_no_damage(write_pdf, no_tesseract):
     line = "Lambལ་དང་Pennsylvaniaལ་དང་Rothfusལ"
     assert text_of(write_pdf([(20, 200, line)]), "bo") == line

@@ -170,6 +170,8 @@ def test_a_large_plain_patch_is_refused_however_it_is_placed(write_docx, read, o
         ('<mc:AlternateContent><mc:Choice><x:symEx x:char="1F600"/></mc:Choice></mc:AlternateContent>', "Dolma😀Tashi"),
         ('<w:pict><x:shape><x:imagedata r:id="image"/></x:shape></w:pict>', "Dolma Tashi"),
         ('<w:footnoteReference w:id="2"/>', "Dolma Tashi"),
+        ("<w:object/>", "Dolma Tashi"),
+        ("<w:drawing><x:inline><x:wsp/></x:inline></w:drawing>", "Dolma Tashi"),
         ("<w:softHyphen/>", "DolmaTashi"),
     ],
 )
