@@ -1,7 +1,7 @@
 """The second step: a reviewer's decisions, which outrank every proposal."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -119,10 +119,11 @@ def _ranked(
         return [*(proposal._replace(identity=parted) for proposal in chosen), *proposals]
     if decision.action == "hide":
         same = {proposal[:3]: proposal for proposal in hidden}
-        chosen = [same.get((*span, decision.label)) or _hidden(page, *span, decision.label) for span in here]
+        stems = {page.lists.whole(phrase.rpartition(" ")[2]) for phrase in decision.phrases[:1]}
+        chosen = [same.get((*span, decision.label)) or _hidden(page, *span, decision.label, stems) for span in here]
         as_word = any(anchor.quote[:1].islower() for anchor in decision.anchors)
         named = (words for words in elsewhere if as_word or not is_everyday_use(page, words))
-        others = [_hidden_words(page, words, decision.label) for words in named]
+        others = [_hidden_words(page, words, decision.label, stems) for words in named]
         # A name's suffix stays visible, but not as a doubt.
         settled = {index for words in elsewhere for index in words}
         rest = [p for p in rest if not settled.issuperset(page.covering(p.start, p.end))]
@@ -135,14 +136,14 @@ def _ranked(
     return [*hidden, *(Proposal(*span, KEPT, Reason.REVIEWER) for span in spans), *rest]
 
 
-def _hidden(page: Page, start: int, end: int, label: str) -> Proposal:
+def _hidden(page: Page, start: int, end: int, label: str, stems: Collection[str]) -> Proposal:
     """Exactly this span, with the identity that its words have."""
     if words := page.covering(start, end):
-        return _hidden_words(page, words, label)._replace(start=start, end=end)
+        return _hidden_words(page, words, label, stems)._replace(start=start, end=end)
     return by_value(page, Proposal(start, end, label, Reason.REVIEWER))
 
 
-def _hidden_words(page: Page, words: range, label: str) -> Proposal:
+def _hidden_words(page: Page, words: range, label: str, stems: Collection[str] = ()) -> Proposal:
     if any(page.key(index)[:1].isdigit() for index in words):
         return by_value(page, Proposal(*page.span(words), label, Reason.REVIEWER))
-    return by_name(page, words, label, Reason.REVIEWER)
+    return by_name(page, words, label, Reason.REVIEWER, stems)

@@ -36,8 +36,8 @@ class Input:
         return [Page(document, language, "" if paged else f"{number}:") for number, document in enumerate(documents)]
 
 
-def list_inputs(given: Iterable[StrPath | Document] | None) -> list[Input]:
-    """The inputs, each once, with the files of a folder in sorted order. For None, it is stdin."""
+def list_inputs(given: Iterable[StrPath | Document] | None, lists: Iterable[StrPath] = ()) -> list[Input]:
+    """The inputs, each once, with a folder's files in sorted order but without the `lists`. For None, it is stdin."""
     if given is None:
         return [Input()]
     given = list(given)
@@ -47,6 +47,8 @@ def list_inputs(given: Iterable[StrPath | Document] | None) -> list[Input]:
     for path in files:
         folder = next((folder for folder in folders if path.is_relative_to(folder)), None)
         inputs.setdefault(real_path(path), Input(path, folder=printable(real_path(folder)) if folder else ""))
+    for list_file in lists:
+        inputs.pop(real_path(list_file), None)
     documents = [Input(document=item) for item in given if isinstance(item, Document)]
     return [*inputs.values(), *documents]
 

@@ -21,7 +21,13 @@ _LONGEST_NAME = 4
 def read_lists(lists: Lists | None) -> Lexicon:
     if lists is None or isinstance(lists, Lexicon):
         return lists or Lexicon()
-    return Lexicon.read(*lists) if isinstance(lists, Iterable) and not isinstance(lists, str) else Lexicon.read(lists)
+    return Lexicon.read(*list_files(lists))
+
+
+def list_files(lists: Lists | None) -> list[StrPath]:
+    if lists is None or isinstance(lists, Lexicon):
+        return []
+    return list(lists) if isinstance(lists, Iterable) and not isinstance(lists, str) else [lists]
 
 
 class UserLists:

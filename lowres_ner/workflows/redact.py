@@ -9,7 +9,7 @@ from lowres_ner.corpus.arguments import listed
 from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath
 from lowres_ner.redaction.inputs import list_inputs
-from lowres_ner.redaction.lists import Lists, read_lists
+from lowres_ner.redaction.lists import Lists, list_files, read_lists
 from lowres_ner.redaction.placeholders import Redaction
 from lowres_ner.redaction.redactor import Redactor
 from lowres_ner.redaction.stored.folder import Options, check_folders, redact_into
@@ -56,11 +56,13 @@ def redact(
     models = [model] if isinstance(model, Tagger | str | os.PathLike) else list(model)
     if out is None and each is None:
         raise UsageError("redact needs `out` or `each`. For a text in hand, call Redactor(tagger)(text).")
-    inputs = list_inputs(None if paths is None else listed(paths))
-    to_hide, to_keep = (None if lists is None else read_lists(lists) for lists in (hide, keep))
+    hide, keep = (list_files(lists) or lists for lists in (hide, keep))
+    lists = [*list_files(hide), *list_files(keep)]
+    inputs = list_inputs(None if paths is None else listed(paths), lists)
+    to_hide, to_keep = (None if own is None else read_lists(own) for own in (hide, keep))
     if out is not None:
         folders = [own.folder if isinstance(own, Tagger) else own for own in models]
-        check_folders(Path(out), [item.path for item in inputs], folders, force)
+        check_folders(Path(out), [*lists, *(item.path for item in inputs)], folders, force)
     taggers = [load(own, lang, device=device) for own in models]
     if out is not None:
         options = Options(None if types is None else listed(types), to_hide, to_keep, case, format)

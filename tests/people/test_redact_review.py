@@ -139,3 +139,34 @@ def test_a_missing_damaged_or_newer_redaction_is_named(job, tmp_path):
     (tmp_path / "out.private/redaction.sqlite").write_bytes(b"no database" * 99)
     with pytest.raises(DataError, match="damaged"):
         lowres_ner.Review(job.out)
+
+
+def test_hiding_a_stem_everywhere_gives_all_its_forms_one_placeholder(job):
+    job.redact({"c.txt": "ئۇ بازارغا باردى. بازاردىن كەلدى."})
+    job.review.hide(*job.at(3, "بازار"), everywhere=True)
+    assert job.published(3) == "ئۇ [PERSON-1]غا باردى. [PERSON-1]دىن كەلدى."
+
+
+def test_no_private_folder_comes_to_lie_in_a_shared_one(job):
+    with pytest.raises(UsageError, match="is a redaction to share"):
+        lowres_ner.redact(job.tagger, job.inputs, out=job.out / "more")
+    with pytest.raises(UsageError, match="holds the originals"):
+        lowres_ner.redact(job.tagger, [lowres_ner.Document(TEXTS["a.txt"])], out=job.out.parent, force=True)
+    assert not list(job.out.rglob("*.private"))
+
+
+def test_a_list_is_neither_published_nor_left_in_the_shared_folder(job):
+    job.redact({"keep.txt": "ياسىن"}, keep=job.inputs / "keep.txt")
+    assert len(job.review.documents()) == len(TEXTS)
+    (job.out / "hide.txt").write_text("زوڭتاي", encoding="utf-8")
+    with pytest.raises(UsageError, match=r"hide\.txt"):
+        job.redact({}, hide=job.out / "hide.txt")
+
+
+def test_notes_in_the_key_file_are_not_overwritten(job):
+    private = job.out.with_name("out.private")
+    job.redact({})
+    (private / "key.csv").write_text("0001 is the first hearing")
+    job.redact({})
+    assert [path.read_text() for path in private.glob("key-*.csv")] == ["0001 is the first hearing"]
+    assert "a.txt" in (private / "key.csv").read_text("utf-8")

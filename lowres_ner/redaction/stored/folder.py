@@ -11,7 +11,18 @@ from pathlib import Path
 from uuid import uuid4
 
 from lowres_ner.errors import LowresNerError, UsageError
-from lowres_ner.files import contents, digest, locked, make_folder, move, record_output, refuse_overlap, write_text
+from lowres_ner.files import (
+    contents,
+    digest,
+    digest_files,
+    locked,
+    make_folder,
+    move,
+    real_path,
+    record_output,
+    refuse_overlap,
+    write_text,
+)
 from lowres_ner.plugin import Lexicon
 from lowres_ner.progress import progress
 from lowres_ner.redaction.inputs import Input, is_the_inputs_fault
@@ -47,6 +58,11 @@ def check_folders(out: Path, inputs: Sequence[object], models: Sequence[object],
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder} is a file. Give --out the name of a folder.")
         refuse_overlap(folder, inputs, models)
+    shared = (folder for folder in real_path(private).parents if folder.name)
+    if outer := next((folder for folder in shared if (private_folder(folder) / FILE).is_file()), None):
+        raise UsageError(f"{outer} is a redaction to share, so {private} cannot lie in it. Choose another --out.")
+    if inner := next(out.glob(f"**/*.private/{FILE}"), None):
+        raise UsageError(f"{out} holds the originals in {inner.parent}, so it cannot be shared. Choose another --out.")
     if (private / FILE).is_file():
         return
     if contents(private):
@@ -76,7 +92,7 @@ def redact_into(
                 if each:
                     for page in pages:
                         each(page)
-            write_text(store.private / KEY, _key(store), private=True)
+            _write_key(store)
             write_text(store.private / OVERVIEW, render_overview(store), private=True)
             _warn_of_other_files(store)
     tally.finish(
@@ -147,12 +163,18 @@ def _add(adder: Adder, inputs: Sequence[Input], tally: Tally) -> list[int]:
     return numbers
 
 
-def _key(store: Store) -> str:
-    """Which original each output is. The byte order mark is for spreadsheets."""
+def _write_key(store: Store) -> None:
+    """Say which original each output is. A key that someone has made notes in is set aside first."""
+    path = store.private / KEY
+    if path.is_file() and store.database.setting("key") not in (None, changed := digest_files([path])):
+        move(path, edited := path.with_stem(f"key-edited-{changed[:8]}"))
+        log.warning("%s had been edited, so it is now %s.", path, edited.name)
     writer = csv.writer(table := io.StringIO())
     writer.writerow(["output", "original"])
     writer.writerows((row.output, row.source) for row in store.database.rows("output != ''"))
-    return "\N{ZERO WIDTH NO-BREAK SPACE}" + table.getvalue()
+    # The byte order mark is for spreadsheets.
+    write_text(path, "\N{ZERO WIDTH NO-BREAK SPACE}" + table.getvalue(), private=True)
+    store.database.set("key", digest_files([path]))
 
 
 def _warn_of_other_files(store: Store) -> None:
