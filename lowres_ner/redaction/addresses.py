@@ -1,4 +1,4 @@
-"""E-mail addresses, links and user names, also where a line ends inside one."""
+"""E-mail addresses, links and user names, also where a line ends inside one, and postal addresses."""
 
 from collections.abc import Iterator
 
@@ -25,6 +25,13 @@ _PATTERNS = {
     r"|(?<![A-Za-z0-9_.])(?:[A-Za-z][A-Za-z0-9.]*+(?:_++[A-Za-z0-9]++(?:\.[A-Za-z0-9]++)*+)++_*+"
     r"|[A-Za-z][a-z]{2,}+(?:\.[a-z]++)?\d{2,}+[a-z]*+|[a-z]{3,}+(?:\.[a-z]{3,}+)++)",
 }
+# Postal addresses as they are written on international mail. A language's lexicon has its own forms.
+_HOUSE = r"\d{1,4}[A-Za-z]?(?:[/-]\d{1,4})?"
+_POSTAL = regex.compile(
+    rf"\b(?:(?i:flat|apartment|apt\.?|suite|p\.? ?o\.? box) (?:[Nn]o\. ?|#)?{_HOUSE}"
+    rf"|{_HOUSE},? (?:\p{{Lu}}\p{{Ll}}++ ){{1,3}}(?:Street|Road|Avenue|Lane|Drive|Square|Boulevard|St|Rd|Ave)"
+    r"|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b"
+)
 _COMPILED = {label: regex.compile(pattern) for label, pattern in _PATTERNS.items()}
 _PART = r"[A-Za-z0-9._%+/=?&#~@-]"
 _GOES_ON = regex.compile(rf"(?P<open>[./_=?&@-]?){_BREAK}(?P<rest>{_PART}*[A-Za-z0-9/])")
@@ -41,6 +48,7 @@ def find_addresses(page: Page) -> Iterator[Proposal]:
             if match.end() > done:
                 start, done = _unwrapped(page, *match.span(), label)
                 yield Proposal(start, done, label, Reason.PATTERN)
+    yield from (Proposal(*match.span(), "ADDRESS", Reason.PATTERN) for match in _POSTAL.finditer(text))
 
 
 def _unwrapped(page: Page, start: int, end: int, label: str) -> tuple[int, int]:

@@ -84,7 +84,7 @@ class MarkedText:
 
     def _continues(self, start: int, index: int) -> bool:
         page = self.page
-        if self.labels[index] != self.labels[start] or page.opens_line(index):
+        if self.labels[index] != self.labels[start] or (page.opens_line(index) and not page.follows_hyphen(index)):
             return False
         if not self.is_person(start):
             return index not in self.begins

@@ -73,9 +73,13 @@ def _join(marked: MarkedText, first: int, last: int) -> None:
 def _mark_next_word(marked: MarkedText, index: int) -> None:
     page = marked.page
     after = page.beside(index, 1)
-    if after >= len(page) or (page.cased and page.opens_line(after) and not _is_possible(marked, after)):
+    if after >= len(page):
         return
-    glued = after > index + 1 and not page.gap_before(index + 1) and not page.gap_before(after)
+    glued = after > index + 1 and not page.gap_before(index + 1)
+    glued = glued and (not page.gap_before(after) or (page.follows_hyphen(after) and page.opens_line(after)))
+    if page.cased and page.opens_line(after) and not (glued or _is_possible(marked, after)):
+        _mark_wrapped(marked, index, after)
+        return
     proper = page.has_capital(after) and (glued or fits(marked, after) or _is_possible(marked, after))
     if proper or (glued and marked.is_person(after)):
         _join(marked, index, after)
@@ -94,6 +98,19 @@ def _mark_next_word(marked: MarkedText, index: int) -> None:
         marked.doubt(after, Reason.NEIGHBOUR)
 
 
+def _mark_wrapped(marked: MarkedText, last: int, other: int) -> None:
+    """A lone name at a line's end or start may have its other half across the line break."""
+    page, step = marked.page, 1 if other > last else -1
+    plain = page.in_small_letters[page.key(other)] or page.key(other + 1) == ":" or marked.labels[other]
+    if plain or not (page.has_capital(other) and fits(marked, other)) or marked.is_person(last - step):
+        return
+    first = min(last, other)
+    if marked.reasons[last] in _WEAK or page.opens_sentence(first):
+        marked.doubt(other, Reason.NEIGHBOUR)
+    else:
+        _join(marked, first, max(last, other))
+
+
 def _is_second_name(marked: MarkedText, first: int, second: int) -> bool:
     """Whether an everyday word completes a name: it sounds like one after a role's bearer, or fills a list's item."""
     page = marked.page
@@ -110,7 +127,11 @@ def _is_link(page: Page, index: int) -> bool:
 def _mark_word_before(marked: MarkedText, index: int) -> None:
     page = marked.page
     before = page.beside(index, -1)
-    if before < 0 or marked.is_person(before) or page.opens_line(index):
+    if before < 0 or marked.is_person(before):
+        return
+    if page.opens_line(index) and not page.follows_hyphen(index):
+        if not page.opens_sentence(before):
+            _mark_wrapped(marked, index, before)
         return
     if page.has_capital(before) and (before < index - 1 or _is_proper(marked, before) or _is_possible(marked, before)):
         _join(marked, before, index)

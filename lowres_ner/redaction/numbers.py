@@ -14,10 +14,14 @@ from lowres_ner.redaction.proposals import Proposal, Reason
 # An international phone number has at most 15 digits.
 _SHORTEST_PHONE, _SHORTEST_NAMED_NUMBER, _SHORTEST_ID, _LONGEST_AMOUNT = 7, 4, 15, 10
 
-_BETWEEN = r"[\p{Zs}\t\p{Pd}\N{MINUS SIGN}\N{ARABIC TATWEEL}._/·．()（）]"
+_BETWEEN = r"[\p{Zs}\t\p{Pd}\N{MINUS SIGN}\N{ARABIC TATWEEL}\N{TIBETAN MARK INTERSYLLABIC TSHEG}._/·．()（）]"
 _NEXT_DATE = r"\d{4}\p{Pd}\p{L}"
 # The next line goes on with the number, unless it opens with an item's own.
-_WRAP = r"[\p{Zs}\t\p{Pd})]{0,3}(?:\r\n|[\n\r\f\u2028])[\p{Zs}\t\p{Pd}(]{0,40}(?!\d{1,2}(?:[.)、]\s|\p{Pd}\p{L}))\d"
+_BREAK = r"(?:\r\n|[\n\r\f\u2028])"
+_WRAP = (
+    rf"[\p{{Zs}}\t\p{{Pd}})]{{0,3}}{_BREAK}(?:{_BREAK}(?=\d{{3}})(?!(?:19|20)\d\d\b))?"
+    r"[\p{Zs}\t\p{Pd}(>]{0,40}(?!\d{1,2}(?:[.)、]\s|\p{Pd}\p{L}))\d"
+)
 _NUMBER = regex.compile(
     # Passports and some identity cards open with a letter or two.
     r"(?P<series>(?<!\p{L})\p{Lu}{1,2})?(?:[(（]?[+＋]\p{Zs}?|[(（](?=\d{2,5}[)）]))?\d"
@@ -34,13 +38,16 @@ _CASE_NUMBER = regex.compile(
     # A running number with its year, or a number of several parts after a sign for "number".
     rf"(?<![\d/.-])(?!{_MONTH}/{_YEAR}|{_YEAR}/{_YEAR})(?:\d{{3,7}}{_LINK}\d\d|\d{{1,7}}{_LINK}{_YEAR}|{_YEAR}/\d{{2,7}})"
     r"(?![\d/])|(?<=(?i:№|\bnos?\.|\bnr\.?)\s{0,3})(?=[\w/.-]{0,40}\d)\w{1,12}(?:[/-]\w{1,12})++"
+    # A court's or a register's letters before or among the numbers.
+    r"|(?<![\w/-])(?:(?:\d{1,2}:)?\d{2,4}[/-]\p{L}{1,4}[/-]\d{3,7}|\p{Lu}{1,3}-\d{1,6}/\d{2,4})(?![\d/])"
 )
 # Capitals and at least three digits run together, as on a number plate or a bank account.
 _CAPITAL = r"[\p{Lu}&&[\p{Latin}\p{Cyrillic}]]"
 _CODE = regex.compile(
     rf"(?V1)(?<![\w·•-])(?:{_CAPITAL}{{1,3}}[·•-])?(?=\w{{0,40}}{_CAPITAL})(?=(?:{_CAPITAL}{{0,40}}\d){{3}})"
     rf"[{_CAPITAL}\d]{{5,}}+(?![\p{{Ll}}])|(?<![\w·•-]){_CAPITAL}{{1,3}}[·•]\d{{4,6}}"
-    r"|\b[A-Z]{1,3}-?\d{2,4}[ -][A-Z]{2,3}\b"
+    r"|\b[A-Z]{1,3}-?\d{2,4}[ -][A-Z]{2,3}\b|\b[A-Z]{1,3}-(?:[A-Z]{1,2} \d{2,4}|\d{4,5})\b(?![/-]\d)"
+    r"|\b[A-Z]{2}(?: \d\d){3} [A-Z]\b"
 )
 
 

@@ -13,6 +13,7 @@ from lowres_ner.text import UNSPACED, Document, Words
 SENTENCE_ENDS = frozenset(".!?؟。…།።᠃।") | {"..."}
 OPENERS = frozenset(':：-–—«»"“”„‹›()（）')
 NAME_JOINERS = frozenset("·•‧∙・-'’")
+_EMPHASIS = frozenset({"*", "**", "***", "_", "__"})
 _LINE_BREAK = re.compile("[\n\r\v\f\x85\u2028\u2029]")
 _HYPHENATED = re.compile(r"[-\xad\u2010\u2011][ \t]*(?:\r\n|[\n\r\f])\s{0,40}(?=\w)|\u200b+(?=[a-zа-я])")
 _LONGEST_WORD = 120
@@ -145,14 +146,19 @@ class Page:
         """The next word in this direction, past a dot or hyphen such as joins the parts of a name."""
         link = index + step
         spaced_dash = self.key(link) == "-" and self.gap_before(link)
-        return link + step * (self.key(link) in NAME_JOINERS and not spaced_dash)
+        emphasis = self.key(link) in _EMPHASIS and self.key(link - 2) == self.key(link)
+        return link + step * (emphasis or (self.key(link) in NAME_JOINERS and not spaced_dash))
+
+    def follows_hyphen(self, index: int) -> bool:
+        """Whether the word before ends in a hyphen, as the first half of a double name does at a line's end."""
+        return index > 1 and self.key(index - 1) == "-" and not self.gap_before(index - 1)
 
     def in_role(self, index: int) -> bool:
         return index in self._roles
 
     def follows_role(self, index: int) -> bool:
         """Whether a role such as "witness" comes before. Punctuation may come between, and a witness's number."""
-        last = index - 1
+        last = index - 1 - (self.key(index - 1) in _EMPHASIS)
         while index - last < 5 and (self.key(last) in OPENERS or (self.key(last).isdigit() and last < index - 1)):
             last -= 1
         return self._roles.get(last, False)

@@ -33,12 +33,13 @@ class Reason(StrEnum):
     COLUMN = "under a private heading"
     OCR = "digits read by OCR"
     UNREAD = "no model can read it"
+    COVERED = "may lie under a picture"
     LISTED = "in the list to hide"
     REVIEWER = "decided in review"
 
 
 GUESSES = frozenset({Reason.POSSIBLE, Reason.NEIGHBOUR, Reason.CAPITAL, Reason.SHAPE, Reason.AMBIGUOUS})
-UNSURE = GUESSES | {Reason.EVERYDAY, Reason.UNREAD}
+UNSURE = GUESSES | {Reason.EVERYDAY, Reason.UNREAD, Reason.COVERED}
 """The reasons for which a span is hidden to be safe."""
 
 

@@ -11,6 +11,7 @@ from lowres_ner.redaction.lists import Lists, UserLists, read_lists
 from lowres_ner.redaction.marked_text import MarkedText
 from lowres_ner.redaction.neighbours import mark_initials_of_repeats
 from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.page_breaks import page_breaks, values_across
 from lowres_ner.redaction.placeholders import Placeholders, Redaction
 from lowres_ner.redaction.proposals import Proposal, Reason, without_overlaps
 from lowres_ner.redaction.proposer import Found, Proposer
@@ -22,6 +23,8 @@ from lowres_ner.text import Document
 
 # Short texts are tagged together until they have this many characters.
 _BATCH = 50_000
+# These hide only what nothing else does, so that unhiding one shows no name.
+_LAST = (Reason.OCR, Reason.COVERED)
 
 
 class Redactor:
@@ -113,17 +116,18 @@ class Redactor:
         for marked, own in zip(texts, found, strict=True):
             marked.spared.update(index for start, end in own.spared for index in marked.page.covering(start, end))
         self._checkpoint()
-        mark_repeats(texts)
+        mark_repeats(texts, breaks := list(page_breaks(pages)))
         self._checkpoint()
         for marked in texts:
             mark_initials_of_repeats(marked)
         names, joined = identify(texts)
         linked, repeats = [], repeated_values(pages, [own.values for own in found])
-        for marked, own, mentions, again in zip(texts, found, names, repeats, strict=True):
+        crossing = values_across(breaks, len(pages))
+        for marked, own, mentions, again, parts in zip(texts, found, names, repeats, crossing, strict=True):
             self._checkpoint()
             page = marked.page
-            values, scanned = ([v for v in own.values if (v.reason == Reason.OCR) == ocr] for ocr in (False, True))
-            proposals = without_overlaps(page.text, [*values, *again, *mentions, *scanned, *marked.doubtful()])
+            values, rest = ([v for v in own.values if (v.reason in _LAST) == last] for last in (False, True))
+            proposals = without_overlaps(page.text, [*parts, *values, *again, *mentions, *rest, *marked.doubtful()])
             linked.append(self._lists.unhide(page, proposals))
         return linked, joined
 

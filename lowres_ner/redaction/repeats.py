@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from lowres_ner.redaction.broken_names import BrokenNames
 from lowres_ner.redaction.marked_text import MarkedText
 from lowres_ner.redaction.page import Page
+from lowres_ner.redaction.page_breaks import PageBreak
 from lowres_ner.redaction.proposals import DOUBT, GUESSES, Reason
 from lowres_ner.redaction.types import PERSON, PLACE
 
@@ -15,7 +17,7 @@ _LONGEST_SUFFIXES = _LONGEST_PHRASE = 12
 _OFTEN = 4
 
 
-def mark_repeats(texts: Sequence[MarkedText]) -> None:
+def mark_repeats(texts: Sequence[MarkedText], breaks: Sequence[PageBreak]) -> None:
     """Spread what is marked in any of these texts to all of them. A common word becomes a doubt instead."""
     if not texts:
         return
@@ -23,8 +25,16 @@ def mark_repeats(texts: Sequence[MarkedText]) -> None:
     for marked in texts:
         for mention in marked.mentions():
             names.add(marked, mention)
+    broken = BrokenNames(names.people)
     for marked in texts:
         names.mark(marked)
+        for words in broken.find(marked.page):
+            marked.mark_people(words, Reason.REPEAT)
+    for own in breaks:
+        names.mark(joined := MarkedText(own.joined))
+        for words in (*broken.find(own.joined), *(w for w in joined.mentions() if joined.is_person(w.start))):
+            for position, start, end in own.halves(*own.joined.span(words)):
+                texts[position].mark_people(texts[position].page.covering(start, end), Reason.REPEAT)
 
 
 class _Names:
@@ -41,6 +51,10 @@ class _Names:
         for marked in texts:
             self._counts.update(zip((e.key for e in marked.page.entries), map(bool, marked.labels), strict=True))
             self._small.update(marked.page.in_small_letters)
+
+    @property
+    def people(self) -> list[str]:
+        return [stem for stem, label in self._stems.items() if label == PERSON]
 
     def add(self, marked: MarkedText, mention: range) -> None:
         page, label = marked.page, marked.labels[mention.start]

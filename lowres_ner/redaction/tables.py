@@ -12,7 +12,12 @@ _Row = Sequence[Sequence[int]]
 _FIELDS = {"BORN": "BIRTHDATE", "ADDRESS_FIELD": "ADDRESS", "NUMBER": "ID", "NAME_FIELD": PERSON}
 _LONGEST_HEADING, _LONGEST_NAME, _LONGEST_ADDRESS, _LONGEST_ABBREVIATION = 6, 4, 30, 3
 _FEWEST_DIGITS = {"BIRTHDATE": 2, "ID": 4}
-_LINE, _CELL = re.compile(r"[^\n\r]+"), re.compile(r"(?:^|(?<=[\t|]))[^\t|]*")
+_LINE = re.compile(r"[^\n\r]+")
+_CELLS = {
+    "\t|": re.compile(r"(?:^|(?<=[\t|]))[^\t|]*"),
+    # In prose, a space follows a comma.
+    ",;": re.compile(r'(?:^|(?<=[,;]))(?:"[^"]*"|[^,;]|[,;](?=\s))*'),
+}
 
 
 def find_private_cells(page: Page) -> Iterator[Proposal]:
@@ -66,13 +71,14 @@ def _heading(page: Page, start: int, end: int) -> str:
 
 
 def _typed_tables(text: str) -> Iterator[list[_Row]]:
-    """The tables of a plain text: lines in a row that tabs or bars part into equally many cells."""
-    if "\t" not in text and "|" not in text:
-        return
-    rows = (
-        [(line.start() + cell.start(), line.start() + cell.end()) for cell in _CELL.finditer(line[0])]
-        for line in _LINE.finditer(text)
-    )
-    for size, table in groupby(rows, len):
-        if size > 1:
-            yield list(table)
+    """The tables of a plain text: lines in a row that tabs, bars or a CSV file's signs part into equally many cells."""
+    for walls, cells in _CELLS.items():
+        if not any(wall in text for wall in walls):
+            continue
+        rows = (
+            [(line.start() + cell.start(), line.start() + cell.end()) for cell in cells.finditer(line[0])]
+            for line in _LINE.finditer(text)
+        )
+        for size, found in groupby(rows, len):
+            if size > 1 and (len(table := list(found)) > 1 or "," not in walls):
+                yield list(table)

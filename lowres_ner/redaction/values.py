@@ -26,7 +26,8 @@ def repeated_values(pages: Sequence[Page], values: Sequence[Iterable[Proposal]])
         page.text[value.start : value.end]: value
         for page, own in zip(pages, values, strict=True)
         for value in own
-        if value.reason not in (Reason.UNREAD, Reason.OCR) and _is_telling(page.text[value.start : value.end])
+        if value.reason not in (Reason.UNREAD, Reason.COVERED, Reason.OCR)
+        and _is_telling(page.text[value.start : value.end])
     }
     if not found:
         return [[] for _ in pages]

@@ -1,6 +1,6 @@
 """A stored redaction's documents as their proposals and the reviewer's decisions leave them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from lowres_ner.errors import DataError
@@ -15,7 +15,7 @@ from lowres_ner.redaction.stored.database import FILE, Database, Row, private_fo
 from lowres_ner.text import Document, Source, Span
 
 ORIGINALS = "originals"
-_META = ("ocr", "tables", "notes")
+_META = ("ocr", "tables", "covered", "notes")
 
 
 class Store:
@@ -91,10 +91,19 @@ class Store:
         """Drop what is cached, since a transaction that failed may give its ids to other decisions."""
         self._decisions = Decisions({}, self.language)
 
-    def placeholders(self, row: Row) -> Placeholders:
-        """The placeholders of a document, or of its case, with the reviewer's joins."""
-        saved = self.database.run("SELECT identity, placeholder FROM placeholders WHERE scope = ?", row.scope)
-        placeholders = Placeholders(dict(saved))
+    def placeholders(self, row: Row, needed: Collection[str] | None = None) -> Placeholders:
+        """The placeholders of a document, or of its case, with the reviewer's joins.
+
+        A case may have very many, so only the `needed` identities are loaded if they all have one already.
+        """
+        query, saved = "SELECT identity, placeholder FROM placeholders WHERE scope = ?", dict[str, str]()
+        if needed is not None:
+            joined = (name for own in self.decisions.by_id.values() if own.action == "join" for name in own.subjects)
+            for identity in {*needed, *joined}:
+                saved.update(self.database.run(f"{query} AND identity = ?", row.scope, identity))
+        if needed is None or not saved.keys() >= {*needed}:
+            saved = dict(self.database.run(query, row.scope))
+        placeholders = Placeholders(saved)
         given = placeholders.given
         for decision in self.decisions.by_id.values():
             joins = decision.action == "join" and all(identity in given for identity in decision.subjects)
@@ -116,15 +125,9 @@ class Store:
         if not row.linked:
             return []
         with self.database.transaction(writes=False):
-            return self._redactions(row, self.pages(row), self.placeholders(row), self.decisions)
-
-    def _redactions(
-        self, row: Row, pages: Sequence[Page], placeholders: Placeholders, decisions: Decisions
-    ) -> list[Redaction]:
-        for page in pages:
-            placeholders.reserve(page.text)
-        decided = self.decided(row, pages, decisions)
-        return [placeholders.apply(page.document, own) for page, own in zip(pages, decided, strict=True)]
+            decided = self.decided(row, pages := self.pages(row))
+            needed = {proposal.identity for own in decided for proposal in own if proposal.hides}
+            return _applied(pages, decided, self.placeholders(row, needed))
 
     def refresh(self, numbers: Iterable[int]) -> list[int]:
         """Work these documents out again, withdraw the outputs that are out of date, and say which changed."""
@@ -136,7 +139,8 @@ class Store:
                     continue
                 if row.scope not in scopes:
                     scopes[row.scope] = (placeholders := self.placeholders(row)), len(placeholders.given)
-                done = self._redactions(row, self.pages(row), scopes[row.scope][0], decisions)
+                pages = self.pages(row)
+                done = _applied(pages, self.decided(row, pages, decisions), scopes[row.scope][0])
                 spans = [[(span.start, span.end) for span in page.hidden] for page in done]
                 state = digest([row.digest, spans, [page.text for page in done], decisions.kept_pictures(row.number)])
                 doubts = sum(len(page.doubtful) for page in done)
@@ -158,6 +162,12 @@ class Store:
     def is_own_output(self, row: Row) -> bool:
         path = self.out / row.output
         return bool(row.file_digest) and path.is_file() and digest_files([path]) == row.file_digest
+
+
+def _applied(pages: Sequence[Page], decided: Sequence[list[Proposal]], placeholders: Placeholders) -> list[Redaction]:
+    for page in pages:
+        placeholders.reserve(page.text)
+    return [placeholders.apply(page.document, own) for page, own in zip(pages, decided, strict=True)]
 
 
 def _proposals(saved: Iterable[Sequence[object]]) -> list[Proposal]:
