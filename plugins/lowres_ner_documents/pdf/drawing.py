@@ -1,7 +1,8 @@
 """What a PDF page draws: its glyphs, ruled lines and pictures."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 from pdfminer.pdftypes import resolve1
 from pdfminer.utils import Matrix, decode_text
@@ -21,6 +22,8 @@ class Drawing:
     rules: list[tuple[float, float, float]] = field(default_factory=list)
     """Upright lines: x, bottom, top."""
     pictures: list[Box] = field(default_factory=list)
+    picture_objects: list[int | None] = field(default_factory=list)
+    """Each picture's number in the file, unless it is inline."""
     curves: int = 0
     strings: int = 0
     missing_fonts: set[int] = field(default_factory=set)
@@ -33,6 +36,11 @@ class Drawing:
     @property
     def is_scan(self) -> bool:
         return self.picture_share >= 0.5
+
+    def without_pictures(self, objects: Collection[int | None]) -> "Drawing":
+        pictures = zip(self.pictures, self.picture_objects, strict=True)
+        kept = [(box, number) for box, number in pictures if number not in objects]
+        return replace(self, pictures=[box for box, _ in kept], picture_objects=[number for _, number in kept])
 
     def fraction(self, box: tuple[float, float, float, float]) -> Box:
         """A box in points, whose y grows upwards, as a `Box`."""

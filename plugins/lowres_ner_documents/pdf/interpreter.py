@@ -192,6 +192,7 @@ class _Recorder(PDFDevice):
     def render_image(self, name: str, stream: Any) -> None:
         corners = [apply_matrix_pt(self.ctm, corner) for corner in ((0, 0), (0, 1), (1, 0), (1, 1))]
         self.drawing.pictures.append(self.drawing.fraction(get_bound(corners)))
+        self.drawing.picture_objects.append(stream.objid)
 
 
 def _shows_other_words(cluster: list[Glyph], actual: str) -> bool:

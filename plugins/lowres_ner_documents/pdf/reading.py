@@ -43,7 +43,7 @@ def extract(path: Path, language: Language) -> Iterator[Document]:
 
 def pdf_pages(path: Path, language: Language, by_ocr: bool = False) -> Iterator[Page]:
     """With `by_ocr`, the text layer is ignored."""
-    resources = PDFResourceManager()
+    resources, stationery = PDFResourceManager(), set[int]()
     with Renderer(path) as renderer, path.open("rb") as file:
         try:
             parsed: list[PDFPage | None] = [] if by_ocr else list(parse_pages(file))
@@ -52,7 +52,7 @@ def pdf_pages(path: Path, language: Language, by_ocr: bool = False) -> Iterator[
         except Exception:  # pdfminer raises all kinds on a damaged file, which PDFium may still draw.
             parsed = []
         for number, found in enumerate(parsed if len(parsed) == renderer.page_count else [None] * renderer.page_count):
-            page = _PdfPage(number + 1, found, resources, renderer, language)
+            page = _PdfPage(number + 1, found, resources, renderer, language, stationery)
             yield Page(page.read_by_ocr if by_ocr else page.read, page.image)
 
 
@@ -63,6 +63,8 @@ class _PdfPage:
     resources: PDFResourceManager
     renderer: Renderer
     language: Language
+    stationery: set[int]
+    """The pictures that lay on earlier pages of typed text. A page that repeats one is on letter paper, and no scan."""
     is_scan: bool = False
     """Set once the whole page is read by OCR, after which typed text is ink like any other."""
 
@@ -88,7 +90,9 @@ class _PdfPage:
             drawing, reading = None, Reading()
         fault = quality.fault(reading.content.text, self.language) if drawing else "its text layer is damaged"
         if drawing and not fault:
-            self._add_pictures(reading, drawing)
+            is_typed = len(reading.content.text) >= _STAMP_LENGTH and not reading.meta.get("ocr")
+            self._add_pictures(reading, drawing.without_pictures(self.stationery))
+            self.stationery.update(filter(None, drawing.picture_objects) if is_typed else ())
         elif not (drawing and left_out[notes.HIDDEN] and not reading.content.text and not _picture_share(drawing)):
             try:
                 reading = self.read_by_ocr()

@@ -112,6 +112,24 @@ def test_a_scan_under_a_typed_stamp_does_not_pass_as_the_stamp(write_pdf, no_tes
         text_of(write_pdf([(320, 20, "Scanned copy")], extra=picture))
 
 
+def test_a_short_last_page_on_letter_paper_is_no_scan(draw_pdf, no_tesseract):
+    def stream(keys, data):
+        return f"<<{keys}/Length {len(data)}>>\nstream\n{data}\nendstream"
+
+    paper, line = "q 400 0 0 300 0 0 cm /I Do Q BT /F 9 Tf 20 250 Td ", "(The court heard the witness.) Tj 0 -12 Td "
+    image = stream(
+        "/Subtype/Image/Width 2/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray/Filter/ASCIIHexDecode", "b0ff>"
+    )
+    resources = "/XObject<</I 5 0 R>>"
+    font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    last = f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 300]/Contents 7 0 R/Resources<<{font}{resources}>>>>"
+    path = draw_pdf(f"{paper}{line * 12}ET", resources=resources, objects=[image, last, stream("", f"{paper}{line}ET")])
+    path.write_bytes(
+        path.read_bytes().replace(b"/Type/Pages/Count 1/Kids[3 0 R]", b"/Count 2/Kids[3 0 R 6 0 R]/Type/Pages")
+    )
+    assert [page.text for page in lowres_ner.extract(path, "und")][1] == "The court heard the witness."
+
+
 def test_a_blank_page_is_named_and_a_blank_file_fails(write_pdf, caplog):
     (page,) = lowres_ner.extract(write_pdf([], GOOD), "ug")
     assert (page.text, page.source.page) == (SENTENCE, 2)
