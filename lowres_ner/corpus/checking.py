@@ -34,8 +34,21 @@ def preflight(splits: Splits, language: Language) -> None:
     found = findings({"train": splits.train, "valid": splits.valid, "test": splits.test}, language)
     if error := next((finding for finding in found if finding.level == "error"), None):
         raise DataError(error.message, error.source)
+    if splits.script:
+        _refuse_untransliterated(splits, language)
     with logged(each=1) as report:
         for finding in found:
             # Where the script was chosen, `load_splits` has said which corpora are transliterated.
             if finding.level == "warning" and not (splits.script and finding.kind == "other-script"):
                 report(finding)
+
+
+def _refuse_untransliterated(splits: Splits, language: Language) -> None:
+    """Where whole corpora are transliterated, a record that fails shows that the rest are misread too."""
+    for document in (*splits.train, *splits.valid, *splits.test):
+        source = language.detect_script(document.text, prefer=splits.script)
+        try:
+            if splits.script and source != splits.script and language.can_read(source, splits.script):
+                language.words(document.text, to=splits.script, source=source)
+        except DataError as error:
+            raise DataError(str(error), document.source) from error

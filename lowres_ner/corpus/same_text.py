@@ -40,9 +40,7 @@ def sentence_hashes(language: Language, script: str, documents: Iterable[Documen
 
 
 def _normalized(text: str, language: Language, script: str | None) -> str:
-    source = language.detect_script(text, prefer=script)
-    if script and not language.can_read(source, script):
-        source = script
+    source = language.readable_source(text, script) if script else language.detect_script(text)
     return " ".join(language.words(text, to=script, source=source).forms)
 
 

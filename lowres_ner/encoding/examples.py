@@ -23,16 +23,10 @@ class Example:
     types: frozenset[str] | None = None
 
 
-def readable_source(text: str, language: Language, script: str) -> str | None:
-    """The script to read a corpus record in. A stray record in a foreign script is read as it stands."""
-    source = language.detect_script(text, prefer=script)
-    return source if language.can_read(source, script) else script
-
-
 def word_forms(texts: Iterable[str], language: Language, script: str) -> Iterator[list[str]]:
     """The normalised words of each passage of unlabelled texts."""
     for text in texts:
-        for words in passages(text, language, script, readable_source(text, language, script)):
+        for words in passages(text, language, script, language.readable_source(text, script)):
             yield words.forms
 
 
@@ -65,7 +59,7 @@ def warn_of_lost_spans(documents: Iterable[Document], language: Language, script
 
 def _examples(document: Document, language: Language, script: str) -> tuple[list[Example], list[Span]]:
     text = document.text
-    parts: list[Words] = list(passages(text, language, script, readable_source(text, language, script)))
+    parts: list[Words] = list(passages(text, language, script, language.readable_source(text, script)))
     trimmed = [(span, *language.entity_edges(document, span)) for span in document.entities]
     tags, lost = spans_to_tags(
         (Span(start, end, span.label) for span, start, end in trimmed if start < end),

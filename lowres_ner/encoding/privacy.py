@@ -12,7 +12,7 @@ from lowres_ner.plugin import EntityType, Schema
 OPENING = 5
 LOWER_CASE_ODDS = 10
 # On a passage's words joined by spaces: an e-mail address or a handle, a link, and a user name.
-_PART = r"(?>[A-Za-z0-9]+)"
+_PART = r"(?>[\p{L}\p{M}\p{N}]+)"
 _PARTS = rf"{_PART}(?: [-._+/=?&#%~] {_PART}){{0,30}}"
 _ADDRESS = regex.compile(
     rf"(?<!\S)(?:(?:{_PARTS} )?@ {_PARTS}|(?i:https? : / /|www \.) {_PARTS}|{_PART}(?: _ {_PART})+)(?!\S)"

@@ -26,6 +26,9 @@ HEAD = 65_536
 MAX_SMALL_FILE = 20_000_000
 
 _NOT_PLAIN = 'this is a PDF, Office or zip file, and no corpus. To get its text, use "lowres-ner extract".'
+_OLD_OFFICE = (
+    'this is an old Word file (.doc), and no corpus. Save it as .docx, and get its text with "lowres-ner extract".'
+)
 
 
 def read_text(path: StrPath, limit: int = MAX_SMALL_FILE) -> str:
@@ -75,6 +78,8 @@ class InputFile:
         """The start of the text, from its first line that is not blank, to tell its shape by."""
         if self.signature.startswith((b"PK\x03\x04", b"%PDF-")):
             raise DataError(_NOT_PLAIN, self.name)
+        if self.signature.startswith(b"\xd0\xcf\x11\xe0"):
+            raise DataError(_OLD_OFFICE, self.name)
         with decode(self.open()) as stream:
             block, first_line = stream.read(HEAD), 1
             while block.isspace():

@@ -151,6 +151,18 @@ class Language:
         """Split and normalise. `source` is detected if not given; `to` transliterates where it can."""
         return self._splitter(text, to, source).words(text)
 
+    def readable_source(self, text: str, script: str) -> str | None:
+        """The script to read a corpus's record in. One that cannot be turned into `script` is read as it stands."""
+        source = self.detect_script(text, prefer=script)
+        if not self.can_read(source, script):
+            return script
+        if source not in (None, script):
+            try:
+                self.words(text, to=script, source=source)
+            except DataError:
+                return script
+        return source
+
     def sentences(self, text: str) -> list[Offsets]:
         """The sentences, without the whitespace around them. None crosses a line break."""
         found, start = [], 0

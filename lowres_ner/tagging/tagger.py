@@ -11,7 +11,6 @@ from typing import Any, Literal, overload
 import numpy as np
 
 from lowres_ner.encoding.decoding import decode, softmax
-from lowres_ner.encoding.examples import readable_source
 from lowres_ner.encoding.passages import passages
 from lowres_ner.encoding.windows import Scores
 from lowres_ner.errors import DataError, LowresNerError, UsageError
@@ -167,9 +166,8 @@ class Tagger:
                 document.source,
             )
         if any_script:
-            source = readable_source(document.text, self.language, self.script)
-        else:
-            source = self.language.detect_script(document.text, prefer=self.script)
+            return self.language.readable_source(document.text, self.script)
+        source = self.language.detect_script(document.text, prefer=self.script)
         if not self.language.can_read(source, self.script):
             raise DataError(
                 f"this text is in the {source} script, which this model ({self.language.name}, "

@@ -6,7 +6,7 @@ import stat
 import pytest
 
 import lowres_ner
-from lowres_ner.errors import UsageError
+from lowres_ner.errors import DataError, UsageError
 from lowres_ner.plugin import Preset, Splits, registry
 from lowres_ner.runs.folds import with_folds
 from lowres_ner.runs.parents import recipe_files
@@ -113,3 +113,13 @@ def test_a_data_frame_may_be_any_part():
 def test_a_model_with_no_encoder_is_refused_as_an_encoder(small_corpus, tmp_path):
     with pytest.raises(UsageError, match="holds no fine-tuned encoder"):
         lowres_ner.run("ug", crf(small_corpus, tmp_path / "crf"), data=small_corpus, out=tmp_path / "next")
+
+
+def test_a_stray_record_that_cannot_be_transliterated_stops_no_job(tmp_path):
+    records = [lowres_ner.Document(f"Дана {day} күні келді.", [lowres_ner.Span(0, 4, "PER")]) for day in range(30)]
+    stray = lowres_ner.Document("Ol qwerty dep jazdy.", [lowres_ner.Span(3, 9, "PER")])
+    lowres_ner.write([*records, stray], corpus := tmp_path / "corpus.jsonl")
+    run = lowres_ner.run("kk", train=corpus, recipe="crf", settings=QUICK, out=tmp_path / "run")
+    assert lowres_ner.evaluate([stray, *records], model=run)["records"] == 31
+    with pytest.raises(DataError, match=r'corpus\.jsonl:31: "qwerty"'):
+        read_job(Request("kk", train=corpus, script="Cyrl", recipe="crf"))

@@ -45,6 +45,7 @@ def test_a_list_of_people_stays_out_of_an_export_unless_it_is_asked_for(keep, co
 def test_addresses_are_told_from_the_words_around_them():
     forms = "mail a . b @ c . org or https : / / d . org / e and f _ g now".split()  # noqa: SIM905
     assert set(forms) - address_words(forms) == {"mail", "or", "and", "now", *".@:/_"}
+    assert address_words(["خەت", "بولات", "@", "example", ".", "org"]) == {"بولات", "example", "org"}
 
 
 def test_a_model_names_neither_its_schema_file_nor_a_members_folder(corpus, tiny_encoders, tmp_path):

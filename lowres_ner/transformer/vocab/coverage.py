@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from lowres_ner.encoding.examples import readable_source
 from lowres_ner.encoding.passages import passages
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.plugin import Language
@@ -31,7 +30,7 @@ def coverage(texts: Iterable[str], pieces: PieceEncoder, language: Language, scr
     words = total = 0
     unknown: set[int] = set()
     for text in texts:
-        for passage in passages(text, language, script, readable_source(text, language, script)):
+        for passage in passages(text, language, script, language.readable_source(text, script)):
             previous = None
             for form, start, end in zip(passage.forms, passage.starts, passage.ends, strict=True):
                 if spaced:

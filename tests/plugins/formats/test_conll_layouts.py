@@ -2,6 +2,7 @@
 
 import pytest
 
+import lowres_ner
 from lowres_ner.errors import DataError, UsageError
 
 FOUND = [("Dolma Tsering", "PER"), ("New Delhi", "LOC")]
@@ -125,3 +126,9 @@ def test_bad_conllu_names_the_cause(read, content, complaint):
 def test_the_tag_may_stand_before_its_token(entities):
     content = "O\tshow\nB-ACTOR\tdolma\nI-ACTOR\ttsering\nO\tfilms\n"
     assert entities(content, "films.bio") == [("dolma tsering", "ACTOR")]
+
+
+def test_an_old_word_file_is_named_where_a_corpus_is_expected(tmp_path):
+    (path := tmp_path / "judgment.doc").write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600))
+    with pytest.raises(DataError, match=r"old Word file \(\.doc\)"):
+        list(lowres_ner.read(path))
