@@ -53,7 +53,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
             Document(
                 page.text,
                 [entity.span() for entity in page.entities],
-                meta={"ocr": page.ocr, "tables": page.tables},
+                meta={"ocr": page.ocr, "tables": page.tables, "covered": page.covered},
                 source=Source("the text", page=page.page or number),
             )
             for number, page in enumerate(body.pages, 1)

@@ -81,6 +81,7 @@ class Page(BaseModel):
     page: int | None = Field(None, description="Its number in the file, from 1, if the file has pages.")
     notes: Items[str] = Field(default=[], description="What was read by OCR or left out.")
     tables: Items[Items[Items[tuple[int, int]]]] = Field(default=[], description="Rows of cells, each [start, end].")
+    covered: Items[tuple[int, int]] = Field(default=[], description="What a picture may lie over. It is hidden.")
     entities: Items[Entity] = Field(default=[], description="The file's own labels. Its people are hidden too.")
 
     @model_validator(mode="after")

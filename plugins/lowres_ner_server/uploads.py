@@ -70,6 +70,6 @@ def _page(document: Document) -> Page:
     entities = [Entity(start=span.start, end=span.end, label=span.label, text=span.text) for span in document.entities]
     page = Page(text=document.text, ocr=bool(meta.get("ocr")), page=number).model_copy(update={"entities": entities})
     try:
-        return Page(**dict(page) | {key: meta[key] for key in ("notes", "tables") if key in meta})
+        return Page(**dict(page) | {key: meta[key] for key in ("notes", "tables", "covered") if key in meta})
     except ValidationError:  # A corpus's records may use these keys for something else.
         return page

@@ -95,3 +95,9 @@ def test_a_person_that_a_file_s_own_labels_name_is_hidden(tagger, connect):
     pages = client.post("/extract?suffix=.jsonl", content=json.dumps(record)).json()["pages"]
     assert client.post("/redact", json={"pages": pages}).json()["pages"][0]["text"] == "[PERSON-1] كەلدى"
     assert client.post("/redact", json={"text": record["text"]}).json()["text"] == record["text"]
+
+
+def test_text_under_a_picture_stays_hidden_between_extract_and_redact(tagger, connect):
+    client, record = connect(tagger), {"text": "ۋېمبۇز كەلدى", "meta": {"covered": [[0, 6]]}}
+    pages = client.post("/extract?suffix=.jsonl", content=json.dumps(record)).json()["pages"]
+    assert client.post("/redact", json={"pages": pages}).json()["pages"][0]["text"].endswith("] كەلدى")
