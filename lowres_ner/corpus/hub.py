@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner.corpus.folders import folder_parts, is_part_name
+from lowres_ner.corpus.hub_access import first_sentence, unreachable
 from lowres_ner.errors import DataError, UsageError, unknown
 from lowres_ner.files import contents
 from lowres_ner.plugin import Language
@@ -38,30 +39,37 @@ def hub_parts(name: str, language: Language | None) -> tuple[dict[str, list[Path
     if not (found := _NAME.fullmatch(name.removeprefix(PREFIX))):
         raise UsageError(f'"{name}" is no name of a Hub data set. Write it as hf:OWNER/NAME or hf:OWNER/NAME:SUBSET.')
     repository = found["id"]
-    card = _card(_download(repository, ["README.md"]) / "README.md", name)
+    offline = unreachable(repository, dataset=True)
+    card = _card(_download(repository, ["README.md"], offline) / "README.md", name)
     licence = card.get("license") or "not stated"
     terms = f"Licence on the Hub: {', '.join(map(str, licence)) if isinstance(licence, list) else licence}."
     log.info("Data: %s, from the Hugging Face Hub.\nTerms: %s", repository, terms)
     if patterns := _patterns(card, repository, found["subset"], language):
-        folder = _download(repository, [pattern for listed in patterns.values() for pattern in listed])
+        folder = _download(repository, [pattern for listed in patterns.values() for pattern in listed], offline)
         parts = {split: _matching(folder, listed) for split, listed in patterns.items()}
     else:
         subset = found["subset"] or ""
-        folder = _download(repository, [f"{subset}/*"] if subset else _DATA_FILES) / subset
+        folder = _download(repository, [f"{subset}/*"] if subset else _DATA_FILES, offline) / subset
         parts = {}
         if set(contents(folder)) - {"README.md"}:
             parts, others = folder_parts(folder, language)
             parts |= {path.name: [path] for path in others}
     if not (parts and all(parts.values())):
+        if offline:
+            raise _not_downloaded(repository, offline)
         raise DataError("this data set has no data files, and its loading script is never run. Name another.", name)
     return parts, terms
 
 
-def _download(repository: str, patterns: list[str]) -> Path:
+def _download(repository: str, patterns: list[str], offline: str) -> Path:
+    """With a reason to be `offline`, only the cache is asked."""
     from huggingface_hub import errors, snapshot_download
 
     try:
-        return Path(snapshot_download(repository, repo_type="dataset", allow_patterns=patterns))
+        cached = bool(offline)
+        return Path(
+            snapshot_download(repository, repo_type="dataset", allow_patterns=patterns, local_files_only=cached)
+        )
     except errors.RepositoryNotFoundError as error:
         raise DataError(
             "there is no such file or folder, and the Hub has no such data set that you may read. Check the name. "
@@ -69,12 +77,15 @@ def _download(repository: str, patterns: list[str]) -> Path:
             repository,
         ) from error
     except Exception as error:  # Those of the HTTP client come through as they are.
-        cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
-        raise DataError(
-            f"there is no such file or folder, and no such data set could be downloaded from the Hub ({cause}). "
-            "Check the name and the network, or set HF_ENDPOINT to a mirror.",
-            repository,
-        ) from error
+        raise _not_downloaded(repository, offline or first_sentence(error)) from error
+
+
+def _not_downloaded(repository: str, cause: str) -> DataError:
+    return DataError(
+        f"there is no such file or folder, and no such data set could be downloaded from the Hub ({cause}). "
+        "Check the name and the network.",
+        repository,
+    )
 
 
 def _card(path: Path, name: str) -> dict[str, Any]:

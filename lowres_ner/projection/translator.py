@@ -7,11 +7,12 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from lowres_ner.corpus.hub_access import first_sentence
 from lowres_ner.devices import device
 from lowres_ner.errors import DataError, UsageError
 from lowres_ner.progress import progress
 from lowres_ner.projection.matching import LeftOut
-from lowres_ner.tagging.hub import first_sentence, is_cached
+from lowres_ner.tagging.hub import is_cached
 from lowres_ner.transformer.encoder import offline_reason
 
 _PIECES_A_BATCH = 1024

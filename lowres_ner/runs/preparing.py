@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from lowres_ner.corpus.arguments import listed
-from lowres_ner.corpus.checking import preflight
 from lowres_ner.corpus.loading import load_splits
 from lowres_ner.corpus.locating import corpora
+from lowres_ner.corpus.preflight import preflight
 from lowres_ner.corpus.schemas import resolve_schema
 from lowres_ner.encoding.examples import warn_of_lost_spans
 from lowres_ner.errors import UsageError

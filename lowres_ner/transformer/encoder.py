@@ -13,11 +13,12 @@ import transformers
 from tokenizers import Tokenizer, pre_tokenizers
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForTokenClassification, AutoTokenizer
 
+from lowres_ner.corpus.hub_access import first_sentence, unreachable
 from lowres_ner.encoding.pieces import PieceEncoder, without_word_marks
 from lowres_ner.errors import DataError, EncoderUnavailable, unknown
 from lowres_ner.files import writing
 from lowres_ner.plugin import Corpus, registry
-from lowres_ner.tagging.hub import cached_file, first_sentence, is_cached, unreachable
+from lowres_ner.tagging.hub import cached_file, is_cached
 from lowres_ner.tagging.loading import local_model
 
 log = logging.getLogger("lowres_ner")

@@ -3,9 +3,9 @@
 import random
 from typing import Any
 
-from lowres_ner.corpus.checking import findings, statistics
 from lowres_ner.corpus.inspecting import inspect
 from lowres_ner.corpus.locating import CorpusLike, Records
+from lowres_ner.corpus.preflight import findings, statistics
 from lowres_ner.corpus.reading import as_language
 from lowres_ner.corpus.writing import write
 from lowres_ner.errors import UsageError

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.corpus.checking import statistics
 from lowres_ner.corpus.grouping import origins_noted
 from lowres_ner.corpus.locating import PARTS, Records
 from lowres_ner.corpus.part_files import USUAL_RATIO, PartFiles
+from lowres_ner.corpus.preflight import statistics
 from lowres_ner.corpus.reading import as_language, read
 from lowres_ner.corpus.writing import writable
 from lowres_ner.errors import UsageError

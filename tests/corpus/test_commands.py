@@ -7,8 +7,8 @@ import pytest
 
 import lowres_ner
 from lowres_ner import Document, Span
-from lowres_ner.corpus.checking import preflight
 from lowres_ner.corpus.loading import load_splits
+from lowres_ner.corpus.preflight import preflight
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import Splits, registry
 

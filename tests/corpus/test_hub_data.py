@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import socket
 import subprocess
 import sys
 import threading
@@ -104,7 +105,9 @@ def hub(tmp_path):
         address = f"http://127.0.0.1:{server.server_port}"
         own = {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path / "cache"), "no_proxy": "127.0.0.1"}
         command = [sys.executable, "-c", PROGRAM, *calls]
-        return subprocess.check_output(command, env=kept | own | settings, cwd=tmp_path, text=True).splitlines()
+        return subprocess.check_output(
+            command, env=kept | own | settings, cwd=tmp_path, text=True, timeout=120
+        ).splitlines()
 
     yield load, asked
     server.shutdown()
@@ -123,6 +126,10 @@ def test_a_hub_data_set_is_read_by_its_card_and_then_from_the_cache(hub):
     asked.clear()
     assert load("und hf:someone/names:bo", HF_HUB_OFFLINE="1") == [own]
     assert not asked
+    with socket.create_server(("127.0.0.1", 0)) as stalled:
+        silent = {"HF_ENDPOINT": f"http://127.0.0.1:{stalled.getsockname()[1]}", "HF_HUB_ETAG_TIMEOUT": "1"}
+        cached, new = load("und hf:someone/names:bo", "und someone/new", **silent)
+    assert cached == own and "timed out" in new and "HF_ENDPOINT" in new
 
 
 @pytest.mark.parametrize(
