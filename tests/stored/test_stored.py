@@ -48,9 +48,18 @@ def format_2(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
 
 
-@pytest.mark.parametrize("kind", ["ensemble", "export", "frozen", "student", "letter-rules"])
+@pytest.mark.parametrize("kind", ["ensemble", "export", "student", "letter-rules"])
 def test_a_stored_model_of_format_2_gives_its_recorded_entities(kind, format_2):
     assert_recorded(kind, kind)
+
+
+def test_a_stored_frozen_encoder_gives_the_entities_that_it_was_sure_of(format_2):
+    """Its made-up weights magnify int8's rounding, which differs between CPUs, so near calls are not compared."""
+    recorded = json.loads(Path("entities.json").read_bytes())
+    for document, spans in zip(lowres_ner.load("frozen").pipe(recorded["texts"]), recorded["frozen"], strict=True):
+        found = {(span.start, span.end, span.label): span.score for span in document.entities}
+        assert found.keys() >= {tuple(span[:3]) for span in spans if span[3] > 0.9} != set()
+        assert {span for span, score in found.items() if score > 0.9} <= {tuple(span[:3]) for span in spans}
 
 
 def test_a_stored_unfinished_run_of_format_2_goes_on_with_the_model_that_it_had_trained(format_2):
