@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, Response
 
 import lowres_ner
 from lowres_ner.errors import LowresNerError, UsageError
-from lowres_ner.plugin import Output, record, registry
+from lowres_ner.plugin import Language, Output, record, registry
 from lowres_ner.text import Document, Source
 from lowres_ner_server import bodies
 from lowres_ner_server.batching import Batcher
-from lowres_ner_server.scheduling import CurrentJob
+from lowres_ner_server.scheduling import CurrentJob, Job
 from lowres_ner_server.web.limits import MAX_BODY
 
+# Redaction keeps about a kilobyte a word, and 10 MB may be anything from one to five million words.
+MAX_REDACTED_WORDS = 1_000_000
+_BLOCK = 20_000
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -49,6 +52,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
     @routes.post("/redact", response_model=bodies.Redacted | bodies.RedactedPages)
     def redact(body: bodies.Pages, job: CurrentJob) -> JSONResponse:
         """Hide people, places and identifiers. Pages come back under "pages"."""
+        _check_words(body.text or "\n".join(page.text for page in body.pages), tagger.language, job)
         documents = (
             Document(
                 page.text,
@@ -93,6 +97,16 @@ def _result(outcome: Document | LowresNerError) -> dict[str, Any]:
     if isinstance(outcome, LowresNerError):
         return {"error": str(outcome)}
     return {"text": outcome.text, "entities": record(outcome)["entities"]}
+
+
+def _check_words(text: str, language: Language, job: Job) -> None:
+    if len(text) <= MAX_REDACTED_WORDS:
+        return
+    words = 0
+    for start in range(0, len(text), _BLOCK):
+        job.checkpoint()
+        if (words := words + len(language.words(text[start : start + _BLOCK]))) > MAX_REDACTED_WORDS:
+            raise HTTPException(413, f"a text to redact may have {MAX_REDACTED_WORDS:,} words. Split it.")
 
 
 def _why_no_redaction(tagger: "lowres_ner.Tagger") -> str | None:

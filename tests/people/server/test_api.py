@@ -101,3 +101,10 @@ def test_text_under_a_picture_stays_hidden_between_extract_and_redact(tagger, co
     client, record = connect(tagger), {"text": "ۋېمبۇز كەلدى", "meta": {"covered": [[0, 6]]}}
     pages = client.post("/extract?suffix=.jsonl", content=json.dumps(record)).json()["pages"]
     assert client.post("/redact", json={"pages": pages}).json()["pages"][0]["text"].endswith("] كەلدى")
+
+
+def test_a_text_of_too_many_words_is_not_redacted(tagger, connect, monkeypatch):
+    monkeypatch.setattr("lowres_ner_server.api.MAX_REDACTED_WORDS", 100)
+    client = connect(tagger)
+    assert client.post("/redact", json={"text": "ئۇ " * 100}).status_code == 200
+    assert client.post("/redact", json={"pages": [{"text": "ئۇ " * 51}] * 2}).status_code == 413
