@@ -1,20 +1,18 @@
 """The SQLite file that holds a redaction's texts, proposals, decisions and placeholders."""
 
 import json
-import sqlite3
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lowres_ner.errors import DataError, UsageError, WriteError
+from lowres_ner.errors import UsageError
 from lowres_ner.files import StrPath, real_path
+from lowres_ner.files.database import SqliteFile
+from lowres_ner.files.locks import writing
 
 VERSION = 1
 FILE = "redaction.sqlite"
-_WAIT_SECONDS = 60
 _TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -78,58 +76,13 @@ def private_folder(out: StrPath) -> Path:
     return folder.with_name(f"{folder.name}.private")
 
 
-class Database:
-    """A connection that several threads may share. Every use of it lies inside a `transaction`."""
+class Database(SqliteFile):
+    """A redaction's file, which is created if it is missing."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, threading.RLock()
-        with self._explained():
+        with writing(path):
             path.touch(0o600)
-            self._connection = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
-            self._connection.execute("PRAGMA synchronous = FULL")
-            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-            if version == 0:
-                self._connection.executescript(_TABLES)
-        if version > VERSION:
-            self.close()
-            raise DataError(
-                f"this redaction has format version {version}, and this release reads up to {VERSION}. "
-                "Upgrade lowres-ner.",
-                path,
-            )
-
-    def close(self) -> None:
-        with self._lock:
-            self._connection.close()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            kind = getattr(error, "sqlite_errorname", "")
-            if kind.startswith("SQLITE_BUSY"):
-                raise UsageError(f"another command is writing {self.path}. Wait for it, and try again.") from error
-            if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                raise DataError(f"this is damaged ({error}). Restore it from a copy.", self.path) from error
-            if kind.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-                raise WriteError(f"{self.path}: could not be written ({error}). Check the disk's space.") from error
-            raise
-
-    @contextmanager
-    def transaction(self, writes: bool = True) -> Iterator[None]:
-        """All that is written inside is on disk when the outermost block ends, or none of it is."""
-        with self._lock, self._explained():
-            if self._connection.in_transaction:
-                yield
-                return
-            self._connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-            with self._connection:
-                yield
-
-    def run(self, statement: str, *values: object) -> list[Any]:
-        with self.transaction(writes=not statement.startswith("SELECT")):
-            return self._connection.execute(statement, values).fetchall()
+        super().__init__(path, "redaction", VERSION, _TABLES)
 
     def rows(self, condition: str = "1", *values: object) -> list[Row]:
         return [Row(*row) for row in self.run(f"SELECT * FROM documents WHERE {condition} ORDER BY number", *values)]
@@ -142,13 +95,6 @@ class Database:
     def update(self, number: int, **columns: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in columns)
         self.run(f"UPDATE documents SET {assignments} WHERE number = ?", *columns.values(), number)
-
-    def setting(self, name: str) -> Any:
-        found = self.run("SELECT value FROM settings WHERE name = ?", name)
-        return json.loads(found[0][0]) if found else None
-
-    def set(self, name: str, value: object) -> None:
-        self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
     def content(self, number: int, column: str) -> Sequence[Any]:
         """A document's "pages", "found" or "proposals", as a list with an item for each page."""
