@@ -218,7 +218,7 @@ def test_the_bare_command_says_what_its_data_is_and_reports_the_crf(cli, tiny_en
     assert "--data bilegalnerd" in result.stderr
     assert "On validation the CRF wins" in result.stderr
     assert result.stderr.index("Expected time") < result.stderr.index("Training on")
-    assert "redact hides" in result.stderr.lower().replace("`", "")
+    assert "Redaction hides people (NHCS, NHVI)" in result.stderr
     (folder,) = (tmp_path / "runs").iterdir()
     assert lowres_ner.load(folder).manifest.starter
 
