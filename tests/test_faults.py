@@ -8,6 +8,7 @@ import shutil
 import signal
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from filelock import FileLock
@@ -29,7 +30,10 @@ def full_disk(room=1000):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
-        yield
+        with mock.patch(
+            "sys.dont_write_bytecode", True
+        ):  # Python would keep a cut .pyc file, and fail on it ever after.
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 

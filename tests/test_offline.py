@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-import lowres_ner
 from lowres_ner.cli.main import cli
+from lowres_ner_ug.starter import generate
 
 # One process runs them all, since importing torch for each would take minutes.
 DRIVER = """
@@ -51,6 +51,7 @@ COMMANDS = (
     "distill --model model --data corpus.jsonl --set options.epochs=1 --set baseline=false --out student",
     "export --model model --out small",
     "new-language am --name Amharic --script Ethi --out amharic",
+    "labelling-config --model model",
     "plugins",
 )
 NAMED_CACHES = ("matplotlib", "fontconfig")
@@ -65,9 +66,8 @@ def test_no_command_connects_or_leaves_a_file(trained, tiny_encoders, small_corp
     home, scratch, work = (tmp_path / name for name in ("home", "scratch", "work"))
     shutil.copytree(trained.folder / "model", work / "model")
     shutil.copytree(tiny_encoders["wordpiece"], work / "encoder")
-    records = list(lowres_ner.read(small_corpus))
-    lowres_ner.write(records, work / "corpus.jsonl")
-    (work / "text.txt").write_text("\n".join(record.text for record in records[:5]), encoding="utf-8")
+    shutil.copy(small_corpus, work / "corpus.jsonl")
+    (work / "text.txt").write_text("\n".join(record.text for record in generate().test[:5]), encoding="utf-8")
     for folder in (home, scratch):
         folder.mkdir()
     inherited = {name: os.environ[name] for name in ("PATH", "PYTHONPATH", "OMP_NUM_THREADS") if name in os.environ}
