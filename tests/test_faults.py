@@ -32,7 +32,7 @@ def full_disk(room=1000):
     try:
         with mock.patch(
             "sys.dont_write_bytecode", True
-        ):  # Python would keep a cut .pyc file, and fail on it ever after.
+        ):  # Python would keep a cut .pyc file for good.
             yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -45,7 +45,7 @@ COMMANDS = (
     "compare corpus.jsonl corpus.jsonl",
     "extract --lang ug text.txt",
     "project corpus.jsonl --list",
-    "normalize --lang ug text.txt",
+    "normalize --lang ug",
     "vocab --lang ug --encoder encoder --data corpus.jsonl",
     "benchmark --lang ug --data corpus.jsonl --recipe crf --out grid",
     "distill --model model --data corpus.jsonl --set options.epochs=1 --set baseline=false --out student",
