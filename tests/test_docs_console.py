@@ -42,7 +42,8 @@ def commands(page):
 
 def parse(arguments):
     name, *rest = arguments
-    group.get_command(click.Context(group), name).make_context(name, rest)
+    root = click.Context(group, **group.context_settings)
+    group.get_command(root, name).make_context(name, rest, root)
 
 
 class Shell:
