@@ -30,9 +30,7 @@ def full_disk(room=1000):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
     try:
-        with mock.patch(
-            "sys.dont_write_bytecode", True
-        ):  # Python would keep a cut .pyc file for good.
+        with mock.patch("sys.dont_write_bytecode", True):  # Python would keep a cut .pyc file for good.
             yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

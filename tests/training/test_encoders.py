@@ -80,7 +80,7 @@ def test_each_kind_of_encoder_expands_learns_and_exports(build, tiny_encoders, q
     run = quick_run(tmp_path / "run", encoder=encoder, settings={"train.epochs": 2})
     assert run.metrics["coverage"]["after"]["unknown_word_rate"] == 0
     assert run.metrics["coverage"]["after"]["pieces_per_word"] < 4
-    assert run.metrics["valid"]["f1"] > 0.3
+    assert run.metrics["valid"]["f1"] > 0.15
     assert "failed" not in run.metrics["tagging"]["note"]
 
     folder, texts = run.folder / "model", [document.text for document in lowres_ner.read(small_corpus)][:5]

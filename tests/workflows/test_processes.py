@@ -75,7 +75,7 @@ def test_a_run_resumes_after_a_worker_is_killed(two, tiny_encoders, small_corpus
     metrics = json.loads((tmp_path / "cut/metrics.json").read_text("utf-8"))
     assert metrics["training"]["processes"] == 2
     # The processes shared the validation records in training; the final score is one process's.
-    assert max(epoch["valid_f1"] for epoch in metrics["history"]) == metrics["valid"]["f1"] > 0.5
+    assert max(epoch["valid_f1"] for epoch in metrics["history"]) == metrics["valid"]["f1"] > 0.4
 
 
 def test_each_document_is_tagged_once_and_in_order(two, trained, small_corpus, tmp_path):

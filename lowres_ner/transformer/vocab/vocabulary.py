@@ -9,7 +9,7 @@ from typing import Any
 from lowres_ner.corpus.inputs import read_inputs
 from lowres_ner.encoding.examples import examples, word_forms
 from lowres_ner.encoding.pieces import PieceEncoder
-from lowres_ner.plugin import Corpus, registry
+from lowres_ner.plugin import Corpus, morphology_of, registry
 from lowres_ner.recipe import Recipe
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.vocab.expansion import Expansion, add_pieces, add_words, domain_words
@@ -48,9 +48,11 @@ def corpus_words(corpus: Corpus, recipe: Recipe) -> WordCounts:
     language, script = corpus.language, corpus.script
     labelled, unlabelled = examples(corpus.train, language, script), word_forms(corpus.text, language, script)
     listed = [form for forms in word_forms(corpus.names.phrases(), language, script) for form in forms]
-    return count_words(
-        labelled, unlabelled, corpus.schema, [*language.given_names, *listed], recipe.vocab.private == "all"
-    )
+    strict = recipe.vocab.private == "all"
+    words = count_words(labelled, unlabelled, corpus.schema, [*language.given_names, *listed], strict)
+    # Some corpora label a title, such as "surnamed", as a part of the name. It is common, and tells of no one.
+    titles, stems = set(language.lexicon.phrases("TITLE") if strict else ()), morphology_of(language).stems
+    return WordCounts(words.counts, frozenset(word for word in words.private if titles.isdisjoint(stems(word))))
 
 
 def resolve_vocabulary(encoder: Pretrained, words: WordCounts, recipe: Recipe) -> Recipe:
