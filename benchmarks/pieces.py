@@ -11,12 +11,13 @@ from pathlib import Path
 
 from recording import save
 
-from lowres_ner.encoding.examples import Example, word_forms
-from lowres_ner.plugin import Schema, registry
+from lowres_ner.encoding.examples import word_forms
+from lowres_ner.plugin import Corpus, Schema, registry
 from lowres_ner.recipe import Recipe
+from lowres_ner.text import Document
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.vocab.coverage import coverage
-from lowres_ner.transformer.vocab.vocabulary import widen
+from lowres_ner.transformer.vocab.vocabulary import corpus_words, expand, resolve_vocabulary
 
 DATA = Path(os.environ["LOWRES_NER_DATA"])
 TEXTS = {
@@ -33,15 +34,12 @@ def read(name: str) -> list[str]:
 
 rows = []
 for name in ("mbert", "xlmr"):
-    encoder = Pretrained(name)
     for code, (news_code, others) in TEXTS.items():
         language, news = registry.languages[code], read(f"ntrex/newstest2019-ref.{news_code}")
         seen, unseen = news[: len(news) // 2], news[len(news) // 2 :]
-        labelled = [
-            Example(forms, ["O"] * len(forms)) for forms in word_forms(seen, language, language.main_script(seen))
-        ]
-        script = language.main_script(seen)
-        pieces = widen(encoder, labelled, [], language, script, Schema("", []), Recipe(), merge_anyway=True).pieces
+        corpus = Corpus(language, language.main_script(seen), Schema("", []), list(map(Document, seen)), [], [], None)
+        plain, encoder, words = Pretrained(name).pieces, Pretrained(name, corpus), corpus_words(corpus, Recipe())
+        pieces = expand(encoder, words, corpus, resolve_vocabulary(encoder, words, Recipe())).pieces
         for title, texts in {
             "ntrex, second half": unseen,
             **{other: read(other) for other in others},
@@ -51,7 +49,7 @@ for name in ("mbert", "xlmr"):
             own = [form for forms in word_forms(texts, language, script) for form in forms if letters >= set(form)]
             rows.append(
                 {"encoder": name, "language": code, "text": title, "script": script}
-                | {"before": coverage(texts, encoder.pieces, language, script)}
+                | {"before": coverage(texts, plain, language, script)}
                 | {"after": coverage(texts, pieces, language, script)}
                 | {
                     "own_words": len(own),

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 import lowres_ner
-from lowres_ner.encoding.augmentation import swap_names
+from lowres_ner.encoding.augmentation import Augmenter
 from lowres_ner.encoding.examples import Example
-from lowres_ner.plugin import registry
+from lowres_ner.plugin import Corpus, registry
 from lowres_ner_ug.names.grammar import decline
 from lowres_ner_ug.people import GIVEN_NAMES, ROLE_WORDS
 from lowres_ner_ug.starter import generate, patterns, share
@@ -59,10 +59,14 @@ def test_training_never_sees_a_held_out_name_or_pattern(starter):
             assert share(part, split) and set(share(part, split)).isdisjoint(share(part, "train"))
 
 
+def swap_names(examples, language, rate):
+    return Augmenter(Corpus(language, "Arab", SCHEMA, [], [], [], None), examples, 0, rate)(examples, random.Random(0))
+
+
 def test_a_swapped_name_keeps_its_case_and_its_neighbours():
     example = Example(["پۇلنى", "لى", "فامىلىلىككە", "بەردى"], ["O", "B-NHVI", "I-NHVI", "O"])
     endings = set()
-    for forms, tags in ((e.forms, e.tags) for e in swap_names([example] * 99, UYGHUR, SCHEMA, random.Random(0), 1)):
+    for forms, tags in ((e.forms, e.tags) for e in swap_names([example] * 99, UYGHUR, 1)):
         assert (forms[0], forms[-1]) == ("پۇلنى", "بەردى") and "لى" not in forms
         assert tags in (["O", "B-NHVI", "O"], ["O", "B-NHVI", "I-NHVI", "O"])
         endings.add(forms[-2][-2:])
@@ -71,13 +75,13 @@ def test_a_swapped_name_keeps_its_case_and_its_neighbours():
 
 def test_only_the_given_share_of_people_is_swapped():
     example = Example(["لى", "ئۆيدە"], ["B-NHCS", "B-NS"])
-    swapped = swap_names([example] * 1000, UYGHUR, SCHEMA, random.Random(0), 0.2)
+    swapped = swap_names([example] * 1000, UYGHUR, 0.2)
     assert 150 < sum(new != example for new in swapped) < 250
     assert {(new.forms[-1], new.tags[-1]) for new in swapped} == {("ئۆيدە", "B-NS")}
 
 
 def test_nothing_is_swapped_without_names_in_the_corpus_s_script(starter):
     examples = lowres_ner.examples(starter.train[:5], UYGHUR, "Arab")
-    assert swap_names(examples, replace(UYGHUR, given_names=()), SCHEMA, random.Random(0), 1) == examples
+    assert swap_names(examples, replace(UYGHUR, given_names=()), 1) == examples
     latin = [Example(["Erkin"], ["B-NHCS"])]
-    assert swap_names(latin, UYGHUR, SCHEMA, random.Random(0), 1) == latin
+    assert swap_names(latin, UYGHUR, 1) == latin
