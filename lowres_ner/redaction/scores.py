@@ -10,7 +10,7 @@ from lowres_ner.redaction.page import Page
 from lowres_ner.redaction.proposals import Reason
 from lowres_ner.redaction.types import PERSON, PLACE, HiddenTypes
 from lowres_ner.tagging.tagger import Analysis
-from lowres_ner.text import Span
+from lowres_ner.text import Span, TagSet
 
 
 class Thresholds(NamedTuple):
@@ -28,8 +28,6 @@ UNLISTED = Thresholds(0.1, 0.02)
 """For a caseless word in a language whose lexicon finds most of the names that a model is unsure of."""
 EVERYDAY = Thresholds(0.5, 0.1)
 _OTHER_TYPE = 0.5
-# Below this, a place of only everyday words, such as "the market", is a doubt.
-_PLAIN_PLACE = 0.9
 _SURE_THING = 0.5
 
 
@@ -38,7 +36,7 @@ def mark_scores(marked: MarkedText, analysis: Analysis, offset: int, labels: Seq
     page = marked.page
     entities = [Span(e.start + offset, e.end + offset, e.label, e.score) for e in analysis.document.entities]
     mark_entities(marked, entities, types, Reason.MODEL)
-    by_type = analysis.probabilities[:, 1::2] + analysis.probabilities[:, 2::2]
+    by_type = analysis.probabilities[:, TagSet.BEGIN] + analysis.probabilities[:, TagSet.INSIDE]
     hidden_as = [types.label(name) for name in labels]
     for label in dict.fromkeys(filter(None, hidden_as)):
         scores = by_type[:, [label == own for own in hidden_as]].sum(axis=1)
@@ -90,9 +88,6 @@ def mark_entities(marked: MarkedText, entities: Iterable[Span], types: HiddenTyp
             marked.mark_people(names, why)
         elif types.is_spared(span.label):
             marked.spared.update(index for index in words if not marked.labels[index])
-        elif label == PLACE and score < _PLAIN_PLACE and _is_everyday(page, words):
-            for index in words:
-                marked.doubt(index, Reason.POSSIBLE)
         else:
             if label:
                 marked.mark_entity(words, label, reason)

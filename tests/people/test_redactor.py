@@ -224,6 +224,11 @@ def test_an_everyday_word_that_a_model_or_the_input_calls_a_person_is_hidden(fak
     assert rules(Document(text, [Span(0, 9, "witness")])).text == redacted
 
 
+def test_a_place_that_a_model_finds_is_hidden_even_if_it_is_built_like_an_everyday_word(fake):
+    redactor = Redactor(fake({"ئۈرۈمچىدە": ("B-NS", 0.8)}))
+    assert "ئۈرۈمچى" not in redactor("ئۇ ھازىر ئۈرۈمچىدە تۇرىدۇ.").text
+
+
 def test_an_everyday_word_spreads_only_if_it_follows_a_role_word(rules):
     text = "{} بازار كەلدى. بازارنى تۇتتى."
     for before, spreads in (("جاۋابكار", True), ("بۈگۈن", False)):
