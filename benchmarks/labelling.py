@@ -24,7 +24,7 @@ from recording import save
 import lowres_ner
 from lowres_ner import Document
 from lowres_ner.corpus.same_text import count_words, text_key
-from lowres_ner.labelling.learning.rounds import Learner
+from lowres_ner.labelling.learning.rounds import ActiveLearner
 from lowres_ner.labelling.project.database import Database
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.scores import score
@@ -60,7 +60,7 @@ def simulate(code, pool, held_out, seed, folder):
     gold, path = {own.text: own for own in pool}, Path(folder, f"{seed}.sqlite")
     texts = [Document(own.text, meta={"document": f"{seed} {number}"}) for number, own in enumerate(pool)]
     with lowres_ner.open_project(path, texts, lang=code, types=TYPES[code]) as project, closing(Database(path)) as file:
-        learner = Learner(file)
+        learner = ActiveLearner(file)
 
         def f1(tagger):
             return round(score(held_out, list(tagger.pipe(held_out, any_script=True)), project.language)["f1"], 4)

@@ -69,9 +69,9 @@ def main() -> None:
     database = Database(path)
     threading.Thread(target=_end_with_parent, args=[database], daemon=True).start()
     try:
-        from lowres_ner.labelling.learning.rounds import Learner
+        from lowres_ner.labelling.learning.rounds import ActiveLearner
 
-        learner = Learner(database, pickle.loads(given), encoder)
+        learner = ActiveLearner(database, pickle.loads(given), encoder)
         while True:
             if not learner.step():
                 time.sleep(IDLE_SECONDS)

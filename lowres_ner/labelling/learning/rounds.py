@@ -27,7 +27,7 @@ _STILL_SUGGESTED = f"""SELECT 1 FROM suggestions CROSS JOIN sentences ON number 
 WHERE state = 'open' LIMIT 1 OFFSET {SUGGESTIONS // 2}"""
 
 
-class Learner:
+class ActiveLearner:
     """Does a project's background work, a `step` at a time.
 
     Args:

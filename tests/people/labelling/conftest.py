@@ -5,7 +5,7 @@ import pytest
 
 import lowres_ner
 from lowres_ner import Document, Span
-from lowres_ner.labelling.learning.rounds import Learner
+from lowres_ner.labelling.learning.rounds import ActiveLearner
 from lowres_ner.labelling.project.database import Database
 
 PEOPLE = ["Zuvqa", "Xojwin", "Qyzbek", "Wujax", "Vexqo", "Jorvik"]
@@ -76,7 +76,7 @@ def learning(path):
     with ExitStack() as stack:
 
         def start(given=None, encoder=False):
-            learner = Learner(stack.enter_context(closing(Database(path))), given, encoder)
+            learner = ActiveLearner(stack.enter_context(closing(Database(path))), given, encoder)
 
             def catch_up():
                 while learner.step():
