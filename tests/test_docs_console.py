@@ -3,6 +3,7 @@
 What needs the network or several machines goes through its program's own parser, and no further.
 """
 
+import argparse
 import json
 import re
 import runpy
@@ -111,7 +112,12 @@ class Shell:
             assert not extra or extra in project["project"]["optional-dependencies"]
 
     def pytest(self, arguments):
-        assert all(any(Path(folder).rglob("test_*.py")) for folder in arguments)
+        parser = argparse.ArgumentParser()
+        parser.add_argument("-n", type=int)
+        parser.add_argument("--dist", choices=["loadfile"])
+        parser.add_argument("folders", nargs="*")
+        folders = parser.parse_args(arguments).folders or [ROOT / "tests"]
+        assert all(any(Path(folder).rglob("test_*.py")) for folder in folders)
 
     def python(self, arguments):
         script, target, _, seconds = arguments
