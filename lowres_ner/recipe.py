@@ -1,6 +1,6 @@
 """A recipe: every setting of a run, validated."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -142,6 +142,11 @@ def _file_settings(section: Settings, prefix: str = "") -> Iterator[tuple[str, s
             yield from _file_settings(value, f"{prefix}{name}.")
         elif _NAMES_A_FILE in type(section).model_fields[name].metadata:
             yield prefix + name, value
+
+
+def is_within(key: str, sections: Iterable[str]) -> bool:
+    """Whether a dotted key is one of these keys, or lies in one of these sections."""
+    return any(f"{key}.".startswith(f"{section}.") for section in sections)
 
 
 def nest(flat: Mapping[str, Any]) -> dict[str, Any]:

@@ -46,17 +46,22 @@ class Assembly:
     def __init__(self, job: Job, work: Path, weights: Sequence[float] | None = None) -> None:
         self.job, self.candidates = job, candidates(job, work)
         self.scorers = [cached_scorer(own.reopened()) for own in self.candidates]
-        if weights is None:
-            held_out = examples(job.splits.valid, job.language, job.script)
-            weights = fit_weights(self.scorers, held_out, job.corpus.tag_set) if job.members else [1.0]
-        self.weights = list(weights)
+        if weights is None and job.members:
+            weights = fit_weights(
+                self.scorers, examples(job.splits.valid, job.language, job.script), job.corpus.tag_set
+            )
+        self.weights = list(weights or [1.0])
         self.scorer = self.joined(self.scorers)
 
     def joined(self, scorers: Sequence[Scorer]) -> Scorer:
         kept = [(scorer, weight) for scorer, weight in zip(scorers, self.weights, strict=True) if weight]
         return Ensemble(*zip(*kept, strict=True)) if len(kept) > 1 else scorers[0]
 
+    @cached_property
+    def _thresholds(self) -> list[float]:
+        pairs = zip(self.candidates, self.scorers, strict=True)
+        return [candidate.job.validator.validate(scorer)[1] for candidate, scorer in pairs]
+
     def tag_alone(self, number: int, documents: Sequence[Document]) -> list[Document]:
         """Tag with one candidate, at the threshold that suits it."""
-        validator, scorer = self.candidates[number].job.validator, self.scorers[number]
-        return validator.tag(scorer, documents, validator.validate(scorer)[1])
+        return self.candidates[number].job.validator.tag(self.scorers[number], documents, self._thresholds[number])

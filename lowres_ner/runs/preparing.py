@@ -15,6 +15,7 @@ from lowres_ner.encoding.examples import warn_of_lost_spans
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import Language, Lexicon, Method, Schema, Splits, registry
 from lowres_ner.plugin.recipes import member_recipes
+from lowres_ner.recipe import is_within
 from lowres_ner.runs.job import Job
 from lowres_ner.runs.parents import parent_models, recipe_files, teachers_schema, without_seen
 from lowres_ner.runs.request import Request
@@ -93,8 +94,8 @@ def _refuse_unused(request: Request, method: Method) -> None:
     for name, value in {"encoder": recipe.encoder, "teacher": recipe.distill.teacher}.items():
         if value and name not in method.uses:
             raise UsageError(f"the {method.name} method takes no {name}. Leave it out, or choose another --recipe.")
-    read = tuple(f"{name}." for name in (*_ALWAYS_READ, *method.sections))
-    if method.sections and (idle := [key for key in request.own_settings if not f"{key}.".startswith(read)]):
+    read = (*_ALWAYS_READ, *method.sections)
+    if method.sections and (idle := [key for key in request.own_settings if not is_within(key, read)]):
         log.warning("the %s method has no use for %s.", method.name, ", ".join(idle))
 
 

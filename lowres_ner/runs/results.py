@@ -54,9 +54,7 @@ def write_results(job: Job, work: Path, folded: Sequence[tuple[Job, Path]]) -> N
     if rival := baseline(job, members, folds):
         metrics["baseline"] = rival
     if folds and job.folds:
-        f1 = [
-            job.validator.f1(fold.splits.test, own) for fold, own in zip(folds.jobs, folds.predictions(), strict=True)
-        ]
+        f1 = [job.validator.f1(fold.splits.test, own) for fold, own in zip(folds.jobs, folds.predictions, strict=True)]
         metrics["folds"] = {"f1": f1, "mean": statistics.mean(f1), "deviation": statistics.stdev(f1)}
     gold, predicted = tagged.get("test") or tagged.get("valid") or ([], [])
     write(predicted if "test" in tagged else [], work / "test.predictions.jsonl", force=True)
@@ -74,7 +72,7 @@ def _tag_parts(assembly: Assembly, threshold: float, folds: Folds | None) -> Tag
     job, tagged = assembly.job, Tagged()
     if folds:
         gold = [document for fold in folds.jobs for document in fold.splits.test]
-        tagged["valid"] = gold, [document for own in folds.predictions() for document in own]
+        tagged["valid"] = gold, [document for own in folds.predictions for document in own]
     for name in ("valid", "test"):
         if (part := job.parts[name]) and name not in tagged:
             tagged[name] = part, job.validator.tag(assembly.scorer, part, threshold)

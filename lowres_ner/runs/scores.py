@@ -4,6 +4,7 @@ import logging
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,7 @@ class Folds:
     def weights(self, members: int) -> list[float]:
         return pruned(self.mean_of_members("weights") or [1.0] * members)
 
+    @cached_property
     def predictions(self) -> list[list[Document]]:
         return [list(read(place / FOLD_PREDICTIONS, "jsonl")) for place in self.places]
 

@@ -7,7 +7,7 @@ from lowres_ner.errors import UsageError
 from lowres_ner.files import read_json
 from lowres_ner.plugin import registry
 from lowres_ner.plugin.recipes import resolve_recipe
-from lowres_ner.recipe import Recipe, flatten
+from lowres_ner.recipe import Recipe, flatten, is_within
 from lowres_ner.runs.request import Request
 from lowres_ner.tagging.encoder_folder import WEIGHTS_FILE
 from lowres_ner.tagging.loading import Model, load, model_name, own_model
@@ -41,8 +41,5 @@ def student_request(
 
 def _asks_for_an_encoder(settings: Mapping[str, Any]) -> bool:
     """Whether a key is set that the encoder's method reads, and the usual student's does not."""
-    usual, encoder = (
-        tuple(f"{name}." for name in registry.methods[recipe.method].sections)
-        for recipe in (resolve_recipe(PRESET), Recipe())
-    )
-    return any(f"{key}.".startswith(encoder) and not f"{key}.".startswith(usual) for key in flatten(settings))
+    usual, encoder = (registry.methods[recipe.method].sections for recipe in (resolve_recipe(PRESET), Recipe()))
+    return any(is_within(key, encoder) and not is_within(key, usual) for key in flatten(settings))
