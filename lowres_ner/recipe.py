@@ -42,7 +42,7 @@ class VocabSettings(Settings):
 class ModelSettings(Settings):
     layers: PositiveInt | Literal["all", "auto"] = "all"
     """Keep only this many of the encoder's first layers. Auto: two thirds of them, or a third if it barely knows the
-    language."""
+    language or gets merged pieces."""
     window: Annotated[int, Field(ge=8)] | Auto = "auto"
     """Pieces in a window. Auto: enough for 99% of the training passages, between 64 and 256."""
 
@@ -52,7 +52,10 @@ class TrainSettings(Settings):
     """Passes over the training text. Auto: from 20 for a tiny corpus down to 2, and fewer for a shallow encoder
     or inside an ensemble."""
     rate: PositiveFloat | Auto = "auto"
-    """The peak learning rate. Auto: 2e-4 up to 6 layers, 1e-4 up to 12, and 3e-5 above."""
+    """The peak learning rate. Auto: 2e-4 with up to 6 trained layers and 1e-4 with more, or 3e-5 above 12 layers."""
+    frozen_layers: NonNegativeInt | Auto = 0
+    """Leave this many first layers as they are, and the embeddings with them. Auto: a third of the encoder's, or none
+    if it barely knows the language or gets merged pieces."""
     layerwise: bool = False
     """Train the first layer at under half that rate, rising to twice it at the last layer and outside the layers."""
     batch_size: NonNegativeInt | Auto = "auto"

@@ -8,14 +8,17 @@ PRESETS = [
     Preset(
         "default",
         "Expand the vocabulary, fine-tune the encoder's lower layers, and join it with the quick members that help.",
-        {"model": {"layers": "auto"}, "ensemble": {"members": _QUICK_MEMBERS}},
+        {"model": {"layers": "auto"}, "train": {"frozen_layers": "auto"}, "ensemble": {"members": _QUICK_MEMBERS}},
     ),
     Preset("fast", "Fine-tune the encoder's first four layers only, with no ensemble.", {"model": {"layers": 4}}),
     Preset("full", "Expand the vocabulary and fine-tune the whole encoder, with no ensemble.", {}),
     Preset(
         "best",
-        "Adapt to --text, fine-tune the whole encoder, and join it with all the members that help.",
-        {"train": {"layerwise": True, "adapt_words": 5_000_000}, "ensemble": {"members": _QUICK_MEMBERS}},
+        "Adapt to --text, fine-tune the whole encoder, and join it with quick members and frozen heads on XLM-R.",
+        {
+            "train": {"frozen_layers": "auto", "layerwise": True, "adapt_words": 5_000_000},
+            "ensemble": {"members": [*_QUICK_MEMBERS, "transfer", "frozen:xlmr-large"]},
+        },
     ),
     Preset(
         "paper",

@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 
 from lowres_ner.encoding.examples import Example
@@ -35,7 +38,12 @@ def settled(encoder, text, settings):
 )
 def test_epochs_follow_the_corpus_the_depth_and_the_ensemble(preset, words, layers, epochs):
     corpus = [Example(["a"] * 50, ["O"] * 50)] * (words // 50)
-    assert settling.resolve_schedule(resolve_recipe(preset), corpus, [52], layers, 510).train.epochs == epochs
+    assert (
+        settling.resolve_schedule(
+            resolve_recipe(preset, {"train.frozen_layers": 0}), corpus, [52], layers, 510
+        ).train.epochs
+        == epochs
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,6 +52,26 @@ def test_epochs_follow_the_corpus_the_depth_and_the_ensemble(preset, words, laye
 def test_an_encoder_that_knows_the_words_gets_merged_pieces_only_if_they_save_much(filler, settings, merged, encoder):
     recipe = settled(encoder, "bzqxk" + " a" * filler, settings)
     assert (recipe.vocab.size > 0) == merged and settling.is_settled(recipe)
+
+
+@pytest.mark.parametrize(
+    ("filler", "settings", "layers"),
+    [
+        (0, {}, (4, 0)),
+        (40, {}, (8, 4)),
+        (0, {"vocab.mode": "none"}, (8, 4)),
+        (0, {"model.layers": 9}, (9, 0)),
+        (40, {"model.layers": 2}, (2, 1)),
+        (40, {"model.layers": "all", "train.frozen_layers": 10}, (12, 10)),
+    ],
+)
+def test_merged_pieces_mean_fewer_layers_and_none_frozen(filler, settings, layers, encoder, tmp_path):
+    shutil.copytree(encoder.name, tmp_path, dirs_exist_ok=True)
+    config = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(config | {"num_hidden_layers": 12}))
+    automatic = dict.fromkeys(("model.layers", "train.frozen_layers"), "auto")
+    recipe = settled(Pretrained(str(tmp_path)), "bzqxk" + " a" * filler, automatic | settings)
+    assert (recipe.model.layers, recipe.train.frozen_layers) == layers
 
 
 def test_a_budget_takes_epochs_and_layers_away_and_one_too_small_is_refused(encoder, monkeypatch):

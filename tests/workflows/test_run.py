@@ -80,6 +80,14 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(trained, quick_run, tmp_
     assert weights(tmp_path) == weights(trained.folder)
 
 
+def test_frozen_layers_and_the_embeddings_stay_as_they_were(quick_run, tiny_encoders, tmp_path):
+    quick_run(tmp_path, settings={"train.epochs": 1, "train.frozen_layers": 1, "vocab.mode": "none"})
+    before, after = (load_file(own / "model.safetensors") for own in (tiny_encoders["wordpiece"], tmp_path / "model"))
+    kept = {name: torch.equal(own, after[f"bert.{name}"]) for name, own in before.items() if "pooler" not in name}
+    assert kept[TABLE.removeprefix("bert.")]
+    assert {name.split(".")[2] for name, same in kept.items() if not same} == {"1"}
+
+
 def test_the_best_epoch_is_kept_not_the_last(quick_run, tmp_path, monkeypatch):
     fit, heads = Trainer.fit, []
 

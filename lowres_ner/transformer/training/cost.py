@@ -10,13 +10,13 @@ from lowres_ner import cluster
 from lowres_ner.devices import device
 
 # Training takes this many times as long as its matrix products alone, validation included. bf16 speeds up only them.
-OVERHEAD = {"float32": 1.5, "bf16": 2.6}
+OVERHEAD = {"float32": 1.25, "bf16": 2.6}
 # Loading, saving and the int8 copy, for an encoder of base size.
 FIXED_SECONDS = 25
 _ROWS, _PROBE_SECONDS = 512, 0.3
 
 
-def training_seconds(config: Any, precision: str, layers: int, pieces: float) -> float:
+def training_seconds(config: Any, precision: str, layers: float, pieces: float) -> float:
     """`pieces` counts every pass. A layer has 12 weights for each pair of channels, and each takes 6 operations."""
     width = config.hidden_size
     operations = 6 * 12 * width**2 * layers * pieces / cluster.size()

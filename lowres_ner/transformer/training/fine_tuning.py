@@ -15,6 +15,7 @@ from lowres_ner.tagging.distillation import training_targets
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.torch_backend import TorchBackend
 from lowres_ner.transformer.training.embeddings import PartlyFrozenEmbedding
+from lowres_ner.transformer.training.layers import freeze_first
 from lowres_ner.transformer.training.loop import Trainer
 from lowres_ner.transformer.training.plan import Epochs, plan_epochs, windows_of
 from lowres_ner.transformer.training.schedule import Schedule
@@ -63,6 +64,7 @@ class FineTuning:
     def fit(self, epochs: Epochs, checkpoints: Path, track: Track) -> None:
         """End with the weights of the epoch that is best on validation."""
         with self.rows_in_use({id for example in windows_of(epochs) for id in example.window.ids}):
+            freeze_first(self.model, self.schedule.frozen_layers)
             trainer = Trainer(self.model, self.recipe.train, self.schedule.rate, self.recipe.seed, track)
             state = trainer.fit(epochs, checkpoints, lambda: self.corpus.validate(self.scorer))
         self.history, self.steps = state.history, state.step

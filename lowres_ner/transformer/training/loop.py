@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from lowres_ner.recipe import TrainSettings
 from lowres_ner.transformer.torch_backend import word_logits
 from lowres_ner.transformer.training.checkpoints import Checkpoints, TrainState
 from lowres_ner.transformer.training.hardware import release_memory, tune_memory, use_byte_dropout, uses_bf16
+from lowres_ner.transformer.training.layers import layer_of
 from lowres_ner.transformer.training.plan import Epochs, Step
 from lowres_ner.transformer.training.tracking import Track, no_tracking
 
@@ -71,8 +71,8 @@ class Trainer:
         last = self.model.config.num_hidden_layers - 1
         groups: dict[tuple[float, bool], list[torch.Tensor]] = {}
         for name, weight in self.model.named_parameters():
-            layer = re.search(r"\.layers?\.(\d+)\.", name)
-            depth = (last - int(layer[1])) / max(last, 1) if layer else 0
+            layer = layer_of(name)
+            depth = 0 if layer is None else (last - layer) / max(last, 1)
             scale = 2 * FIRST_LAYERS_SHARE**depth if self.settings.layerwise else 1
             groups.setdefault((scale, weight.ndim > 1), []).append(weight)
         return [

@@ -8,6 +8,7 @@ from lowres_ner.recipe import Recipe
 @dataclass(frozen=True)
 class Schedule:
     layers: int
+    frozen_layers: int
     window: int
     epochs: int
     rate: float

@@ -11,7 +11,7 @@ from lowres_ner.encoding.examples import Example, training_examples
 from lowres_ner.encoding.pieces import PieceEncoder
 from lowres_ner.errors import UsageError
 from lowres_ner.plugin import Corpus
-from lowres_ner.recipe import Recipe, flatten
+from lowres_ner.recipe import Auto, Recipe, flatten
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.training.cost import training_seconds
 from lowres_ner.transformer.training.hardware import uses_bf16
@@ -41,13 +41,19 @@ def settle_recipe(corpus: Corpus, recipe: Recipe) -> Recipe:
         log.warning("no type is marked as a person, so names may enter the vocabulary. Mark one with --schema.")
     words = corpus_words(corpus, recipe)
     recipe, vocabulary = settle_vocabulary(encoder, words, corpus, recipe)
-    layers = _layers(recipe, encoder, knows_language(words, encoder.pieces))
+    keeps_pieces = recipe.vocab.mode == "none" or not recipe.vocab.size
+    layers, frozen = _layers(recipe, encoder, keeps_pieces and knows_language(words, encoder.pieces))
     lengths = _lengths(examples, vocabulary.pieces)
-    settled = resolve_schedule(recipe, examples, lengths, layers, encoder.longest_window)
+
+    def resolved(layers: int, epochs: int | Auto) -> Recipe:
+        own = min(frozen, layers // 2 if recipe.train.frozen_layers == "auto" else layers)
+        chosen = recipe.updated({"train.epochs": epochs, "train.frozen_layers": own})
+        return resolve_schedule(chosen, examples, lengths, layers, encoder.longest_window)
+
+    settled = resolved(layers, recipe.train.epochs)
     if recipe.train.minutes == "unlimited":
         return settled
-    layers, epochs = _fit_budget(recipe, settled, sum(lengths), encoder.config, 60 * recipe.train.minutes)
-    return resolve_schedule(recipe.updated({"train.epochs": epochs}), examples, lengths, layers, encoder.longest_window)
+    return resolved(*_fit_budget(recipe, settled, sum(lengths), encoder.config, 60 * recipe.train.minutes))
 
 
 def _lengths(examples: Sequence[Example], pieces: PieceEncoder) -> list[int]:
@@ -55,14 +61,20 @@ def _lengths(examples: Sequence[Example], pieces: PieceEncoder) -> list[int]:
     return [frame + sum(len(pieces.word(form)) for form in example.forms) for example in examples]
 
 
-def _layers(recipe: Recipe, encoder: Pretrained, known: bool) -> int:
-    """An encoder's upper layers hold little about a language that it barely knows. A trained head needs them all."""
+def _layers(recipe: Recipe, encoder: Pretrained, familiar: bool) -> tuple[int, int]:
+    """How many layers to keep, and the most to freeze.
+
+    If the language and its pieces are `familiar`, the first layers need no training. If not, the upper ones add little.
+    A trained head needs them all.
+    """
     depth: int = encoder.config.num_hidden_layers
-    if isinstance(recipe.model.layers, int):
-        return min(recipe.model.layers, depth)
-    if recipe.model.layers == "all" or depth <= SHALLOW or encoder.head_types:
-        return depth
-    return depth * 2 // 3 if known else depth // 3
+    if depth <= SHALLOW or encoder.head_types:
+        kept, frozen = depth, 0
+    else:
+        kept, frozen = (depth * 2 // 3, depth // 3) if familiar else (depth // 3, 0)
+    if recipe.model.layers != "auto":
+        kept = depth if recipe.model.layers == "all" else min(recipe.model.layers, depth)
+    return kept, frozen if recipe.train.frozen_layers == "auto" else recipe.train.frozen_layers
 
 
 def resolve_schedule(
@@ -82,10 +94,11 @@ def resolve_schedule(
         passes = max(passes, min(6, 7e5 / words))
     # The share of words seen once is about the share of a new text's words that will be unseen.
     unseen = min(sum(count == 1 for count in counts.values()) / words, 0.25)
+    trained = layers - int(recipe.train.frozen_layers)
     automatic: dict[str, Any] = {
         "model.window": min(int(np.clip(np.percentile(lengths, 99), 64, 256)), longest),
         "train.epochs": int(np.clip(round(passes), 2, 20)),
-        "train.rate": 2e-4 if layers <= SHALLOW else 1e-4 if layers <= 12 else 3e-5,
+        "train.rate": 3e-5 if layers > 12 else 2e-4 if trained <= SHALLOW else 1e-4,
         "train.batch_size": 0,
         "train.batch_pieces": int(np.clip(sum(lengths) // 100, 256, 768)),
         "train.warmup_steps": "tenth",
@@ -105,7 +118,9 @@ def _fit_budget(asked: Recipe, settled: Recipe, pieces: int, config: Any, second
     most_layers, most_epochs = layers, epochs = int(settled.model.layers), int(settled.train.epochs)
     least_layers = layers if isinstance(asked.model.layers, int) else min(layers, FEWEST_LAYERS)
     least_epochs = min(epochs, 1) if asked.train.epochs == "auto" else epochs
-    while (needed := training_seconds(config, settled.train.precision, layers, epochs * pieces)) > seconds:
+    while (
+        needed := training_seconds(config, settled.train.precision, _work(settled, layers), epochs * pieces)
+    ) > seconds:
         if layers > least_layers and (epochs == least_epochs or layers / most_layers >= epochs / most_epochs):
             layers -= 1
         elif epochs > least_epochs:
@@ -118,6 +133,11 @@ def _fit_budget(asked: Recipe, settled: Recipe, pieces: int, config: Any, second
     return layers, epochs
 
 
+def _work(settled: Recipe, layers: int) -> float:
+    """What this many layers cost, in trained ones. A frozen layer has no backward pass, which is two thirds of that."""
+    return layers - 2 / 3 * min(int(settled.train.frozen_layers), layers // 2)
+
+
 def expected_seconds(corpus: Corpus, recipe: Recipe) -> float:
     encoder, examples = Pretrained(recipe.encoder, corpus), training_examples(corpus)
     words, merged = sum(len(example.forms) for example in examples), recipe.vocab.mode != "none" and recipe.vocab.size
@@ -126,4 +146,6 @@ def expected_seconds(corpus: Corpus, recipe: Recipe) -> float:
     if corpus.text:
         adapted = min(recipe.train.adapt_words, 3 * sum(len(text.split()) for text in corpus.text))
         passes += adapted / max(words, 1)
-    return training_seconds(encoder.config, recipe.train.precision, int(recipe.model.layers), passes * pieces)
+    return training_seconds(
+        encoder.config, recipe.train.precision, _work(recipe, int(recipe.model.layers)), passes * pieces
+    )
