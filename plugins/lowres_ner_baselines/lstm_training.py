@@ -1,13 +1,15 @@
-"""Training the BiLSTMs, on the CPU. The epoch that is best on validation is kept."""
+"""Training the BiLSTMs, on the CPU. It keeps the running mean of the weights that is best on validation."""
 
 import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim.swa_utils import AveragedModel
 
 import lowres_ner
 from lowres_ner import TrainingExample
@@ -22,6 +24,8 @@ LEAST_BATCHES = 32
 LARGEST_GRADIENT = 5.0
 # Epochs take turns on this many augmented copies of the corpus, since a teacher must label each.
 COPIES = 3
+# The running mean of the weights looks back over about this share of the steps so far.
+AVERAGED_SHARE = 0.2
 Batches = list[tuple[Batch, Tensor]]
 
 
@@ -45,13 +49,15 @@ def train(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path) -> TrainingRec
         torch.manual_seed(recipe.seed)
         network = Network(words, letters, options["hidden"], len(corpus.tags), crf=recipe.method.endswith("crf"))
         optimiser = torch.optim.Adam(network.parameters(), options["learning_rate"], fused=True)
+        averaged = AveragedModel(network, multi_avg_fn=_move_mean)
+        optimiser.register_step_post_hook(lambda *_: averaged.update_parameters(network))
         for epoch in range(1, options["epochs"] + 1):
             steps += len(batches := copies[epoch % len(copies)])
             history.append(
                 {"step": steps, "epoch": epoch, "loss": _epoch(network, optimiser, batches, forgetting, generator)}
             )
             advance()
-            f1, arrays = 0.0, network.arrays()
+            f1, arrays = 0.0, cast(Network, averaged.module).arrays()
             if corpus.valid:
                 f1 = history[-1]["valid_f1"] = corpus.validate(LstmScorer(arrays))
             # Until something is found, the newest weights are the best there are.
@@ -61,6 +67,12 @@ def train(corpus: Corpus, recipe: "lowres_ner.Recipe", out: Path) -> TrainingRec
                 break
     write_arrays(out / FILE, best | PUBLIC)
     return TrainingRecord(history, {"epochs": len(history), "best_epoch": best_epoch})
+
+
+@torch.no_grad()
+def _move_mean(means: Sequence[Tensor], weights: Sequence[Tensor], steps: Tensor | int) -> None:
+    for mean, weight in zip(means, weights, strict=True):
+        mean.lerp_(weight, 1 / (1 + AVERAGED_SHARE * int(steps)))
 
 
 def _batches(
