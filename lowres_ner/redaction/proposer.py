@@ -84,7 +84,7 @@ class Proposer:
                         documents.append(document)
                 errors |= dict.fromkeys([number], faults[0]) if faults else {}
             # A passage that fails here is left out, and so counts as unread.
-            for analysis in tagger.analyse(documents, on_error=lambda _: None):
+            for analysis in tagger.cautious().analyse(documents, on_error=lambda _: None):
                 number, part = chosen[int(analysis.document.id or 0)]
                 mark_scores(marks[number], analysis, part.start, tagger.schema.labels, self._types)
                 read[number].add(part)

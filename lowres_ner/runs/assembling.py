@@ -55,7 +55,8 @@ class Assembly:
 
     def joined(self, scorers: Sequence[Scorer]) -> Scorer:
         kept = [(scorer, weight) for scorer, weight in zip(scorers, self.weights, strict=True) if weight]
-        return Ensemble(*zip(*kept, strict=True)) if len(kept) > 1 else scorers[0]
+        members, weights = zip(*kept, strict=True)
+        return Ensemble(members, weights, geometric=True) if len(kept) > 1 else scorers[0]
 
     @cached_property
     def _thresholds(self) -> list[float]:

@@ -108,6 +108,7 @@ def _seal(
             shutil.copytree(candidate.folder, folder / members[-1].folder)
     chosen = {
         "members": members,
+        "geometric": bool(members),
         "threshold": threshold,
         "precision": finished[0].precision,
         "scores": {name: {key: own[key] for key in _CARD_SCORES} for name, own in scores.items()},

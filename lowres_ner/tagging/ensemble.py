@@ -1,4 +1,4 @@
-"""Ensembles: the weighted mean of several models' probabilities, and the choice of the weights."""
+"""Ensembles: a weighted mean of several models' probabilities, and the choice of the weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,31 +13,43 @@ from lowres_ner.plugin import Scorer
 from lowres_ner.text import TagSet
 
 Passages = Sequence[Sequence[str]]
-# A member with a smaller share is not worth its time and size. The first member gets at least this share.
-LEAST_WEIGHT = 0.1
+# A member with a smaller share is not worth its time and size.
+LEAST_WEIGHT = 0.03
+LEAST_FIRST_WEIGHT = 0.1
 _SMALLEST = 1e-30
+# In a geometric mean no member may rule a tag out more firmly than this.
+_FIRMEST_VETO = 1e-6
 _ROUNDS = 200
 
 
 @dataclass(frozen=True)
 class Ensemble:
-    """A scorer made of others. Without `weights` they count alike."""
+    """A scorer made of others. Without `weights` they count alike.
+
+    The `geometric` mean of their probabilities finds better entities than the arithmetic one, since a weak member can
+    still veto a strong one's slip. The arithmetic mean keeps every member's suspicions.
+    """
 
     members: Sequence[Scorer]
     weights: Sequence[float] | None = None
+    geometric: bool = False
 
     def probabilities(self, passages: Passages) -> list[Scores]:
-        if not passages:
-            return []
-        weights = self.weights or [1 / len(self.members)] * len(self.members)
-        shares = [
-            weight * softmax(np.concatenate(member(passages)))
-            for member, weight in zip(self.members, weights, strict=True)
-        ]
-        return np.split(np.sum(shares, axis=0, dtype=np.float32), np.cumsum(list(map(len, passages)))[:-1])
+        return _by_passage(self._mean(passages), passages) if passages else []
 
     def __call__(self, passages: Passages) -> list[Scores]:
-        return [np.log(np.maximum(rows, _SMALLEST)) for rows in self.probabilities(passages)]
+        return _by_passage(np.log(np.maximum(self._mean(passages), _SMALLEST)), passages) if passages else []
+
+    def _mean(self, passages: Passages) -> Scores:
+        weights = self.weights or [1 / len(self.members)] * len(self.members)
+        chances = (softmax(np.concatenate(member(passages))) for member in self.members)
+        terms = (np.log(np.maximum(own, _FIRMEST_VETO)) for own in chances) if self.geometric else chances
+        total: Scores = np.sum([weight * own for weight, own in zip(weights, terms, strict=True)], 0, np.float32)
+        return softmax(total) if self.geometric else total
+
+
+def _by_passage(rows: Scores, passages: Passages) -> list[Scores]:
+    return np.split(rows, np.cumsum(list(map(len, passages)))[:-1])
 
 
 def fit_weights(members: Sequence[Scorer], examples: Sequence[Example], tags: TagSet) -> list[float]:
@@ -66,7 +78,7 @@ def _expectation_maximisation(chances: NDArray[np.float64]) -> NDArray[np.float6
 def pruned(weights: Sequence[float]) -> list[float]:
     """Shares that add up to 1, without the members that count for little. The first member always stays."""
     first, *others = (weight / sum(weights) for weight in weights)
-    kept = [max(first, LEAST_WEIGHT), *(weight if weight >= LEAST_WEIGHT else 0.0 for weight in others)]
+    kept = [max(first, LEAST_FIRST_WEIGHT), *(weight if weight >= LEAST_WEIGHT else 0.0 for weight in others)]
     return [round(weight / sum(kept), 3) for weight in kept]
 
 

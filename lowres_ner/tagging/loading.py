@@ -59,7 +59,7 @@ def open_scorer(folder: Path, manifest: Manifest) -> Scorer:
         return top
     others = [registry.methods.find(member.method).load(folder / member.folder) for member in manifest.members]
     weights = [member.weight for member in manifest.members]
-    return Ensemble([top, *others], [1 - sum(weights), *weights])
+    return Ensemble([top, *others], [1 - sum(weights), *weights], manifest.geometric)
 
 
 def local_model(path: StrPath) -> Path | None:

@@ -10,7 +10,7 @@ from lowres_ner.files import MANIFEST, PARTIAL, digest, digest_files, is_hidden,
 from lowres_ner.files.receipts import written_with
 from lowres_ner.plugin import Language, LanguageSpec, Precision, Schema, registry
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CARD = "README.md"
 MEMBERS = "members"
 Scores = dict[str, dict[str, float]]
@@ -30,7 +30,7 @@ class Member(BaseModel):
 
 
 class Manifest(BaseModel):
-    """A model's description. One of format 1 lacks the later fields, whose defaults describe it."""
+    """A model's description. One of an earlier format lacks the later fields, whose defaults describe it."""
 
     format_version: int = FORMAT_VERSION
     method: str
@@ -43,6 +43,8 @@ class Manifest(BaseModel):
     label_schema: Schema
     members: list[Member] = []
     """The other members of an ensemble. The model at the top has the weight that they leave."""
+    geometric: bool = False
+    """Whether the members' probabilities are joined by their geometric mean, or by the arithmetic one."""
     threshold: float = 0.0
     """Entities with this score or less are left out."""
     precision: Precision = "float32"

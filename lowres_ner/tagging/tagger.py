@@ -3,7 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, overload
@@ -16,6 +17,7 @@ from lowres_ner.encoding.windows import Scores
 from lowres_ner.errors import DataError, LowresNerError, UsageError
 from lowres_ner.plugin import Language, Scorer
 from lowres_ner.tagging.chunks import Item, scored_chunks
+from lowres_ner.tagging.ensemble import Ensemble
 from lowres_ner.tagging.manifest import Manifest
 from lowres_ner.text import Document, Span, Words, tag_names
 from lowres_ner.text.letters import UnseenLetters
@@ -111,6 +113,14 @@ class Tagger:
                 yield Analysis(item.with_entities(span for _, _, spans in parts for span in spans), joined, rows)
                 parts = []
 
+    def cautious(self) -> "Tagger":
+        """This tagger as redaction reads it: in an ensemble, no member can veto a name that another suspects."""
+        if not isinstance(self.scorer, Ensemble):
+            return self
+        tagger = copy(self)
+        tagger.scorer, tagger.reopen = replace(self.scorer, geometric=False), partial(_cautious, self.reopen)
+        return tagger
+
     def accepts(self, document: Document, on_error: OnError) -> bool:
         """Whether the model can read this document. If not, `on_error` is told why."""
         try:
@@ -190,6 +200,10 @@ def _as_document(text: object) -> Document:
     if isinstance(text, list | tuple | np.ndarray) and all(isinstance(token, str) for token in text):
         return Document.from_tokens(list(text))
     raise DataError(f"a tagger takes a str, a Document or a list of tokens, not {type(text).__name__}.")
+
+
+def _cautious(reopen: Callable[[], Tagger]) -> Tagger:
+    return reopen().cautious()
 
 
 def _reopened(reopen: Callable[[], Tagger], version: str, threshold: float) -> Tagger:

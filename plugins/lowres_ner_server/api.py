@@ -62,7 +62,7 @@ def router(tagger: "lowres_ner.Tagger") -> APIRouter:
             )
             for number, page in enumerate(body.pages, 1)
         )
-        redactor = lowres_ner.Redactor(job.paced(tagger), checkpoint=job.checkpoint)
+        redactor = lowres_ner.Redactor(job.paced(tagger.cautious()), checkpoint=job.checkpoint)
         if body.text is not None:
             return JSONResponse(redactor(body.text).record())
         return JSONResponse({"pages": [redaction.record() for redaction in redactor.pipe(documents)]})

@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import lowres_ner
 from lowres_ner.encoding.examples import Example
 from lowres_ner.errors import DataError
 from lowres_ner.plugin import EntityType, Schema, registry
-from lowres_ner.tagging.ensemble import LEAST_WEIGHT, fit_weights
+from lowres_ner.tagging.ensemble import LEAST_FIRST_WEIGHT, Ensemble, fit_weights
 from lowres_ner.tagging.validation import Validator
 from lowres_ner.text import Document, Span, TagSet
 
@@ -46,7 +47,18 @@ def member(chances):
 def test_members_that_drag_are_left_out_but_never_the_first(members, kept):
     weights = fit_weights(list(map(member, members)), [Example(["w"] * 60, ["B-PER"] * 60)], TagSet(["PER"]))
     assert [weight > 0 for weight in weights] == kept
-    assert sum(weights) == pytest.approx(1, abs=0.01) and weights[0] >= 0.9 * LEAST_WEIGHT
+    assert sum(weights) == pytest.approx(1, abs=0.01) and weights[0] >= 0.9 * LEAST_FIRST_WEIGHT
+
+
+@pytest.mark.parametrize(("geometric", "chance"), [(False, 0.7), (True, 0.75)])
+def test_the_members_probabilities_are_joined_by_one_of_two_means(geometric, chance):
+    (scores,) = Ensemble([member([0.9]), member([0.5])], geometric=geometric)([["w"]])
+    assert np.exp(scores[0, 1]) == pytest.approx(chance, abs=1e-4)
+
+
+def test_a_cautious_tagger_stays_so_in_another_process(ensemble):
+    tagger = lowres_ner.load(ensemble)
+    assert not pickle.loads(pickle.dumps(tagger.cautious())).scorer.geometric and tagger.scorer.geometric
 
 
 @pytest.mark.parametrize(("records", "wrong", "threshold"), [(100, 0.45, 0.5), (100, 0.2, 0.0), (99, 0.45, 0.0)])

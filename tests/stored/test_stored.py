@@ -42,18 +42,18 @@ def test_a_stored_model_gives_its_recorded_entities(kind):
     assert_recorded(CELL if kind == "crf" else kind, kind)
 
 
-@pytest.fixture
-def format_2(tmp_path, monkeypatch):
-    write_binaries(folder := shutil.copytree(HERE / "format-2", tmp_path / "format-2"))
+@pytest.fixture(params=range(2, FORMAT_VERSION + 1))
+def later_format(request, tmp_path, monkeypatch):
+    write_binaries(folder := shutil.copytree(HERE / f"format-{request.param}", tmp_path / "later"))
     monkeypatch.chdir(folder)
 
 
 @pytest.mark.parametrize("kind", ["ensemble", "export", "student", "letter-rules"])
-def test_a_stored_model_of_format_2_gives_its_recorded_entities(kind, format_2):
+def test_a_stored_model_of_a_later_format_gives_its_recorded_entities(kind, later_format):
     assert_recorded(kind, kind)
 
 
-def test_a_stored_frozen_encoder_gives_the_entities_that_it_was_sure_of(format_2):
+def test_a_stored_frozen_encoder_gives_the_entities_that_it_was_sure_of(later_format):
     """Its made-up weights magnify int8's rounding, which differs between CPUs, so near calls are not compared."""
     recorded = json.loads(Path("entities.json").read_bytes())
     for document, spans in zip(lowres_ner.load("frozen").pipe(recorded["texts"]), recorded["frozen"], strict=True):
@@ -62,7 +62,7 @@ def test_a_stored_frozen_encoder_gives_the_entities_that_it_was_sure_of(format_2
         assert {span for span, score in found.items() if score > 0.9} <= {tuple(span[:3]) for span in spans}
 
 
-def test_a_stored_unfinished_run_of_format_2_goes_on_with_the_model_that_it_had_trained(format_2):
+def test_a_stored_unfinished_run_of_a_later_format_goes_on_with_the_model_that_it_had_trained(later_format):
     trained = Path("interrupted/unfinished/model/crf.safetensors").read_bytes()
     lowres_ner.run("ug", data="corpus.jsonl", recipe="crf", out="interrupted")
     assert Path("interrupted/model/crf.safetensors").read_bytes() == trained

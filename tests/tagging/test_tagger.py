@@ -140,7 +140,7 @@ def edit_manifest(folder, **changes):
         (lambda folder: (folder / "tokenizer.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "lowres_ner.json").write_text("{"), "not whole JSON"),
         (lambda folder: (folder / "lowres_ner.json").unlink(), "has no lowres_ner.json"),
-        (lambda folder: edit_manifest(folder, format_version=3), "Upgrade lowres-ner"),
+        (lambda folder: edit_manifest(folder, format_version=99), "Upgrade lowres-ner"),
         (lambda folder: edit_manifest(folder, language_spec=None, normalization_version=9), "version 9"),
     ],
 )

@@ -3,6 +3,9 @@ import json
 
 import pytest
 
+import lowres_ner
+from lowres_ner.tagging.ensemble import Ensemble
+
 TEXT = "😀 مەمەت\r\nقەشقەرگە باردى"
 
 
@@ -43,6 +46,15 @@ def test_a_starter_model_tags_but_does_not_redact(fake, connect):
     client = connect(fake(starter=True))
     assert client.post("/tag", json={"text": TEXT}).status_code == 200
     assert "starter" in client.post("/redact", json={"text": TEXT}).json()["detail"]
+
+
+def test_a_name_that_one_member_vetoes_is_not_tagged_but_is_redacted(fake, connect):
+    suspicious, sure, text = fake({"ۋېمبۇز": ("B-NHCS", 0.6)}), fake(), "ۋېمبۇز كەلدى"
+    tagger = lowres_ner.Tagger(Ensemble([suspicious.scorer, sure.scorer], geometric=True), sure.manifest)
+    assert "ۋېمبۇز" in lowres_ner.Redactor(sure)(text).text
+    assert lowres_ner.Redactor(tagger)(text).text == "[PERSON-1] كەلدى"
+    assert connect(tagger).post("/redact", json={"text": text}).json()["text"] == "[PERSON-1] كەلدى"
+    assert not tagger(text).entities
 
 
 def test_every_route_has_a_schema_for_its_answer(tagger, connect):
