@@ -3,15 +3,14 @@
 The four texts of the Classical Tibetan corpus under LOWRES_NER_DATA are joined and split 8:1:1. It takes two minutes.
 """
 
-import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from corpora import tibetan
 from recording import save
 
 import lowres_ner
-from lowres_ner.corpus.loading import load_splits
 from lowres_ner.plugin import registry
 from lowres_ner.scoring.scores import score
 from lowres_ner.text import GAPS, WORD
@@ -56,11 +55,7 @@ def crf_f1(language, splits):
 
 
 if __name__ == "__main__":
-    texts = sorted(Path(os.environ["LOWRES_NER_DATA"], "tibetan-classical-propn").glob("*.txt"))
-    with tempfile.TemporaryDirectory() as folder:
-        corpus = Path(folder, "corpus.conll")
-        corpus.write_text("\n".join(path.read_text(encoding="utf-8") for path in texts), encoding="utf-8")
-        splits = load_splits(TIBETAN, corpus, seed=0)
+    splits = tibetan()
     validation = {name: limits(language, splits.valid) for name, language in SPLITTERS.items()}
     f1 = {f"version {version}": crf_f1(TIBETAN.at_version(version), splits) for version in (1, 2)}
     save("tibetan", {"validation": validation, "crf_f1": f1})
