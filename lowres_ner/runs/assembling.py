@@ -25,6 +25,11 @@ class Candidate:
     def folder(self) -> Path:
         return self.place / "model"
 
+    @property
+    def title(self) -> str:
+        recipe = self.job.recipe
+        return f"{recipe.method} on {recipe.encoder}" if recipe.encoder else recipe.method
+
     @cached_property
     def loaded(self) -> Scorer:
         return self.job.method.load(self.folder)

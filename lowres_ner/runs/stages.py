@@ -39,7 +39,7 @@ def _train_all(job: Job, work: Path) -> None:
     for candidate in (*others, first):
         if not cluster.on_first((candidate.place / TRAINED).exists):
             if others:
-                log.info("Training the ensemble's member %s.", candidate.name)
+                log.info("Training the ensemble's member %s.", candidate.title)
             _train(candidate)
         cluster.on_first(partial(remove, candidate.folder / "checkpoint"))
 

@@ -67,7 +67,7 @@ def _scores(manifest: Manifest) -> Iterator[str]:
     if manifest.members:
         yield from _rows("The model at the top of the folder, alone", manifest.scores_alone)
         members = ", ".join(f"`{member.folder.as_posix()}` ({member.weight:.0%})" for member in manifest.members)
-        yield f"\nlowres-ner averages its probabilities with those of {members}. transformers loads it alone."
+        yield f"\nlowres-ner joins its probabilities with those of {members}. transformers loads it alone."
 
 
 def _rows(title: str, scores: Scores) -> Iterator[str]:

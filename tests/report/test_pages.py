@@ -128,9 +128,10 @@ def rows(html):
 
 def test_the_encoder_alone_stands_beside_the_ensemble():
     figures = {"weight": 0.5, "seconds": 5, "valid_f1": 0.81, "test_f1": 0.82, "test_token_f1": 0.83}
-    unscored = {"name": "crf", "kept": False, "test_f1": None, "test_token_f1": None}
-    found = rows(report(members=[{"name": "mbert", "kept": True, **figures}, figures | unscored]))
-    assert {"The encoder alone 82.0", "The encoder alone: mbert 81.0 82.0 83.0 0.50 5 s"} <= set(found)
+    encoder = {"method": "transformer", "encoder": "mbert", "kept": True}
+    unscored = {"method": "crf", "encoder": "", "kept": False, "test_f1": None, "test_token_f1": None}
+    found = rows(report(members=[figures | encoder, figures | unscored]))
+    assert {"The encoder alone 82.0", "The encoder alone: transformer on mbert 81.0 82.0 83.0 0.50 5 s"} <= set(found)
     assert "crf 81.0 – – left out 5 s" in found
     assert "alone" not in report()
 
