@@ -99,8 +99,9 @@ def main(unexpanded: Path, flair_python: str | None, runs: tuple[str, ...]) -> N
             rows[peer] = row(
                 json.loads(subprocess.check_output(command, input=json.dumps(job).encode()).splitlines()[-1])
             )
-    epochs = json.loads((unexpanded / "metrics.json").read_text("utf-8"))["training"]["epochs"]
-    save("tagging", {"words": words, "peers_epochs": epochs, "systems": rows})
+    trained = json.loads((unexpanded / "metrics.json").read_text("utf-8"))
+    peers_training = {"epochs": trained["training"]["epochs"], "records": trained["data"]["records"]["train"]}
+    save("tagging", {"words": words, "peers_training": peers_training, "systems": rows})
 
 
 if __name__ == "__main__":
