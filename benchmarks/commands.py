@@ -70,6 +70,9 @@ CASES = {
     "predict-student": Case(
         "predict --model student lines.txt", "list(load('student').pipe(open('lines.txt')))", "student all lines.txt"
     ),
+    "predict-ensemble": Case(
+        "predict --model encoder lines.txt", "list(load('encoder').pipe(open('lines.txt')))", "encoder all lines.txt"
+    ),
     "predict-stdin": Case("predict --model crf", "list(map(load('crf'), sys.stdin))", stdin="lines.txt"),
     "predict-document": Case(
         "predict --model crf one-line.txt", "load('crf')(open('one-line.txt').read())", "crf each one-line.txt"
