@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 
 from lowres_ner import cluster
+from lowres_ner.errors import EncoderUnavailable
 from lowres_ner.recipe import Recipe
 from lowres_ner.runs.job import Job
 
@@ -24,7 +25,7 @@ def _settled(job: Job) -> tuple[Recipe, list[Recipe]]:
     recipe = job.recipe
     if job.splits.starter and recipe.train.epochs == "auto":
         recipe = recipe.updated({"train.epochs": STARTER_EPOCHS})
-    members = [_prepared(member, member.recipe) for member in job.member_jobs().values()]
+    members = list(map(_prepared_member, recipe.ensemble.members, job.member_jobs().values()))
     if (minutes := recipe.train.minutes) == "unlimited":
         return _prepared(job, recipe), members
     budget, spent, kept = 60 * minutes / _trainings(job), 0.0, {}
@@ -39,6 +40,15 @@ def _settled(job: Job) -> tuple[Recipe, list[Recipe]]:
 
 def _prepared(job: Job, recipe: Recipe) -> Recipe:
     return job.method.prepare(job.corpus, recipe) if job.method.prepare else recipe
+
+
+def _prepared_member(name: str, member: Job) -> Recipe:
+    try:
+        return _prepared(member, member.recipe)
+    except EncoderUnavailable as error:
+        raise EncoderUnavailable(
+            f'{error} The member "{name}" needs it: in ensemble.members, leave that out or write RECIPE:FOLDER.'
+        ) from error
 
 
 def _seconds(job: Job) -> float | None:

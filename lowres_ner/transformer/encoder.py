@@ -68,7 +68,7 @@ def _loading(name: str, offline: str) -> Iterator[None]:
         reason = offline or reason
         raise EncoderUnavailable(
             f'the encoder "{locate(name)}" is no folder here and could not be downloaded ({reason}). Check the '
-            "name and the connection, or download it elsewhere and pass its folder to --encoder."
+            "name and the connection, or download it elsewhere and name its folder instead."
         ) from error
 
 

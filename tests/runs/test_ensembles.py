@@ -8,7 +8,7 @@ import pytest
 
 import lowres_ner
 from lowres_ner.encoding.examples import Example
-from lowres_ner.errors import DataError
+from lowres_ner.errors import DataError, EncoderUnavailable
 from lowres_ner.plugin import EntityType, Schema, registry
 from lowres_ner.tagging.ensemble import LEAST_FIRST_WEIGHT, Ensemble, fit_weights
 from lowres_ner.tagging.validation import Validator
@@ -88,6 +88,12 @@ def test_an_ensemble_and_its_export_tag_without_torch(ensemble, small_corpus, tm
     (small / "members/crf/crf.safetensors").write_bytes(b"cut")
     with pytest.raises(DataError, match="has 3 bytes"):
         lowres_ner.load(small)
+
+
+def test_a_member_whose_encoder_is_missing_is_named_before_any_training(quick_run, tmp_path):
+    with pytest.raises(EncoderUnavailable, match=r'member "frozen:nobody/nothing" needs it: in ensemble\.members'):
+        quick_run(tmp_path / "run", settings={"ensemble.members": ["crf", "frozen:nobody/nothing"]})
+    assert not (tmp_path / "run").exists()
 
 
 def test_with_folds_the_folds_choose_the_weights(small_corpus, tmp_path, monkeypatch):
