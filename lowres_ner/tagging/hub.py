@@ -34,9 +34,22 @@ def is_cached(repository: str) -> bool:
     return all(any(cached_file(repository, name) for name in names) for names in (_WEIGHTS, _TOKENIZERS))
 
 
+def _has_manifest(repository: str) -> bool:
+    from huggingface_hub import file_exists
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        return file_exists(repository, MANIFEST)
+    except HfHubHTTPError as error:
+        # A mirror's 404 may lack the header by which the library knows a missing file.
+        if error.response.status_code == 404:
+            return False
+        raise
+
+
 def download_model(repository: str) -> Path | None:
     """The folder of a model of ours on the Hub, from the cache if it is there. None if it is another kind of model."""
-    from huggingface_hub import file_exists, snapshot_download
+    from huggingface_hub import snapshot_download
 
     from lowres_ner.tagging.manifest import read_manifest
 
@@ -48,7 +61,7 @@ def download_model(repository: str) -> Path | None:
     reason = unreachable(repository)
     try:
         if not reason:
-            return Path(snapshot_download(repository)) if file_exists(repository, MANIFEST) else None
+            return Path(snapshot_download(repository)) if _has_manifest(repository) else None
     except Exception as error:
         reason = first_sentence(error)
     raise EncoderUnavailable(

@@ -10,6 +10,7 @@ import torch
 from huggingface_hub import constants
 
 from lowres_ner.errors import DataError, EncoderUnavailable
+from lowres_ner.tagging.hub import download_model
 from lowres_ner.transformer.encoder import Pretrained
 from lowres_ner.transformer.training.checkpoints import Checkpoints
 
@@ -30,9 +31,10 @@ def hub(tiny_encoders, tmp_path, monkeypatch):
             self.send_response(200 if content else 404)
             self.send_header("X-Repo-Commit", "a" * 40)
             self.send_header("Content-Length", str(len(content)))
-            self.send_header(
-                *("ETag", hashlib.sha256(content).hexdigest()) if content else ("X-Error-Code", "EntryNotFound")
-            )
+            if content:
+                self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            elif self.fault != "bare":
+                self.send_header("X-Error-Code", "EntryNotFound")
             self.end_headers()
             if self.command == "GET":
                 self.wfile.write(content[:99] if self.fault == "cut" and file.suffix != ".json" else content)
@@ -54,6 +56,12 @@ def hub(tiny_encoders, tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield Hub
         server.shutdown()
+
+
+@pytest.mark.parametrize("fault", ["", "bare"])
+def test_a_model_without_a_manifest_is_another_projects_however_the_404_is_worded(hub, fault):
+    hub.fault = fault
+    assert download_model("someone/tiny") is None
 
 
 def test_a_cut_download_is_not_kept_and_a_whole_one_needs_no_network(hub):
